@@ -1,0 +1,41 @@
+package isa
+
+// An Inspector is an Execution that computes values, and so can show them. Its methods change
+// nothing, and what they return is the caller's to keep.
+type Inspector interface {
+	// Warp returns the registers and divergence of a resident warp.
+	Warp(slot, warp int) WarpValues
+	// Shared returns the shared memory of a resident block.
+	Shared(slot int) []byte
+	// ReadBuffer copies from Setup.Buffers[buffer], starting at a byte offset, and returns the count.
+	ReadBuffer(buffer int, offset int64, into []byte) int
+	// Locate returns the index in Setup.Buffers of the buffer that holds a global address.
+	Locate(address uint64) (buffer int, offset int64, ok bool)
+	// Stdout returns what the program has printed.
+	Stdout() string
+}
+
+// WarpValues is the state of one warp at one moment.
+type WarpValues struct {
+	Registers []RegisterValues
+	// Paths is the divergence stack, the running path first.
+	Paths []Path
+}
+
+// RegisterValues is one register in every lane.
+type RegisterValues struct {
+	Name string
+	Type string // as declared, such as "pred", "b32" or "f64"
+	Bits int
+	// Scoreboard is the entry that says whether this value has been written back yet.
+	Scoreboard Register
+	Lanes      []uint64
+}
+
+// A Path is a set of lanes that run together.
+type Path struct {
+	Mask   uint64
+	Next   int32  // Index of the instruction that they run next
+	Rejoin int32  // Index of the instruction where they rejoin the others, or -1
+	Status string // "running", "ready", or what they wait for
+}
