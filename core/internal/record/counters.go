@@ -1,0 +1,142 @@
+package record
+
+import (
+	"slices"
+
+	"warpline/core/internal/gpu"
+	"warpline/isa"
+)
+
+// Kernel holds the counters of one launch, over the whole GPU.
+type Kernel struct {
+	Number     int // position in the program's list of kernels, from 0
+	Launch     *isa.Kernel
+	Occupancy  gpu.Occupancy
+	Start, End int64 // the first block's start and the last one's end, in cycles of the whole run
+	Finished   bool
+
+	// Instructions is by isa.Instruction.Index. Those past its end never issued.
+	Instructions []Counters
+	// Busy is the cycles for which each class of unit could take no instruction, summed over schedulers.
+	Busy [gpu.Units]int64
+	Traffic
+	// SMCycles is the cycles for which an SM held a block, summed over SMs.
+	SMCycles int64
+
+	// Blocks has the blocks that ended, in that order. A large grid keeps one in BlockStride.
+	Blocks      []Block
+	BlockStride int64
+	BlocksEnded int64
+}
+
+// Counters are the totals of one static instruction, or a sum of them.
+type Counters struct {
+	Issued int64 // warp instructions
+	Lanes  int64 // thread instructions
+	// Stalls is the warp-cycles spent before this instruction issued, and issuing it. The cycles
+	// that a warp drains for go to its last instruction.
+	Stalls [States]int64
+	// Caused is the warp-cycles that later instructions waited for this one: for its result, or
+	// at it, if it is a barrier, a fence or a branch.
+	Caused int64
+
+	// Requests counts accesses to memory. An access to global or local memory touches Sectors of
+	// 32 bytes where its lanes' bytes would fit in IdealSectors; one to shared memory takes
+	// Wavefronts where, with no bank conflict, it would take IdealWavefronts.
+	Requests                    int64
+	Sectors, IdealSectors       int64
+	Wavefronts, IdealWavefronts int64
+	// L1Hits, L2Hits and DRAMReads say where a load's or an atomic's sectors were found.
+	L1Hits, L2Hits, DRAMReads int64
+	// Collisions counts an atomic's lanes that waited for another lane at the same address.
+	Collisions int64
+}
+
+// Add adds other to c.
+func (c *Counters) Add(other *Counters) {
+	c.Issued += other.Issued
+	c.Lanes += other.Lanes
+	for state, cycles := range other.Stalls {
+		c.Stalls[state] += cycles
+	}
+	c.Caused += other.Caused
+	c.Requests += other.Requests
+	c.Sectors += other.Sectors
+	c.IdealSectors += other.IdealSectors
+	c.Wavefronts += other.Wavefronts
+	c.IdealWavefronts += other.IdealWavefronts
+	c.L1Hits += other.L1Hits
+	c.L2Hits += other.L2Hits
+	c.DRAMReads += other.DRAMReads
+	c.Collisions += other.Collisions
+}
+
+// Traffic is what moved through the memory system. Sectors are of 32 bytes.
+type Traffic struct {
+	GlobalLoadRequests, GlobalStoreRequests, GlobalAtomicRequests int64
+	GlobalLoadSectors, GlobalStoreSectors, GlobalAtomicSectors    int64
+	LocalLoadSectors, LocalStoreSectors                           int64
+
+	SharedLoadWavefronts, SharedStoreWavefronts, SharedAtomicWavefronts int64
+	// Conflicts are the wavefronts beyond those of the same accesses with no bank conflict.
+	SharedLoadConflicts, SharedStoreConflicts, SharedAtomicConflicts int64
+
+	L1Hits, L1Misses         int64 // sectors that loads found, or did not
+	L2ReadHits, L2ReadMisses int64 // sectors, of loads and atomics
+	L2Writes                 int64 // sectors
+	DRAMReads, DRAMWrites    int64 // sectors
+	L1Busy                   int64 // cycles of the data path that L1 and shared memory use, summed over SMs
+	L2Busy, DRAMBusy         int64 // cycles, summed over slices and over channels
+	AtomicWait               int64 // cycles that global atomics queued behind others to the same line
+}
+
+// A Block says where and when one block ran.
+type Block struct {
+	Index      isa.Dim
+	SM, Slot   int32
+	Start, End int64
+}
+
+// maxBlocks is the most blocks that a kernel lists.
+const maxBlocks = 1 << 15
+
+// Total sums the counters of every instruction.
+func (k *Kernel) Total() Counters {
+	var total Counters
+	for i := range k.Instructions {
+		total.Add(&k.Instructions[i])
+	}
+	return total
+}
+
+// At returns the counters of an instruction, for the timing model to add to.
+func (k *Kernel) At(instruction int32) *Counters {
+	for int(instruction) >= len(k.Instructions) {
+		k.Instructions = append(k.Instructions, Counters{})
+	}
+	return &k.Instructions[instruction]
+}
+
+// AddBlock notes a block that ended.
+func (k *Kernel) AddBlock(block Block) {
+	k.BlockStride = max(k.BlockStride, 1)
+	if k.BlocksEnded%k.BlockStride == 0 {
+		k.Blocks = append(k.Blocks, block)
+	}
+	k.BlocksEnded++
+	if len(k.Blocks) == maxBlocks {
+		kept := make([]Block, 0, maxBlocks)
+		for i := 0; i < maxBlocks; i += 2 {
+			kept = append(kept, k.Blocks[i])
+		}
+		k.Blocks, k.BlockStride = kept, 2*k.BlockStride
+	}
+}
+
+// Clone returns a copy that counts on independently.
+func (k *Kernel) Clone() *Kernel {
+	c := *k
+	c.Instructions = slices.Clone(k.Instructions)
+	c.Blocks = slices.Clip(k.Blocks) // entries never change, so the two can share them
+	return &c
+}
