@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# Builds, serves and tests Warpline. It needs Go and Node, and sets up the rest itself.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+  cat <<'EOF'
+usage: ./build.sh [command]
+
+  (none)         build the site into dist/
+  serve [PORT]   build, then serve dist/ on localhost (port 8080)
+  test           run the Go, Node and browser tests
+  test FILE...   build, then run only these Node or browser test files
+  lint           lint and type-check Go and TypeScript
+  format         format Go and TypeScript
+  bench          measure speed and size
+  release        write the site's zip and the npm tarball into release/
+EOF
+}
+
+GOLANGCI_VERSION=2.15.0
+
+need() {
+  command -v "$1" >/dev/null || { echo "build.sh: $1 is not on PATH; install $2" >&2; exit 1; }
+}
+
+# Installs the npm packages when the lock file is not the one they were installed from.
+packages() {
+  need go "Go 1.26 or later from https://go.dev/dl/"
+  need node "Node 20 or later from https://nodejs.org/"
+  if ! cmp -s package-lock.json node_modules/.installed-from; then
+    npm ci --ignore-scripts --include=dev
+    cp package-lock.json node_modules/.installed-from
+  fi
+}
+
+build() {
+  packages
+  node scripts/build.js "$@"
+}
+
+golangci() {
+  local tool
+  for tool in golangci-lint .tools/golangci-lint; do
+    if "$tool" version 2>/dev/null | grep -q "version $GOLANGCI_VERSION "; then
+      "$tool" "$@"
+      return
+    fi
+  done
+  env -u GOOS -u GOARCH GOBIN="$PWD/.tools" \
+    go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_VERSION"
+  .tools/golangci-lint "$@"
+}
+
+node_tests() {
+  node scripts/install-browser.js
+  node --test --test-concurrency=1 --test-reporter=spec "$@"
+}
+
+command=${1:-build}
+[ $# -eq 0 ] || shift
+case $command in
+  build)
+    build
+    ;;
+  serve)
+    build
+    exec node scripts/serve.js "$@"
+    ;;
+  test)
+    build
+    if [ $# -eq 0 ]; then
+      go test ./...
+      shopt -s nullglob
+      set -- tests/node/*.test.js tests/browser/*.test.js
+    fi
+    node_tests "$@"
+    ;;
+  lint)
+    packages
+    golangci run ./...
+    GOOS=js GOARCH=wasm golangci run ./...
+    npx biome ci --error-on-warnings
+    npx tsc
+    ;;
+  format)
+    packages
+    go fmt ./...
+    npx biome check --write
+    ;;
+  bench)
+    build
+    node scripts/install-browser.js
+    for benchmark in tests/bench/*.js; do node "$benchmark"; done
+    ;;
+  release)
+    build
+    node scripts/release.js
+    ;;
+  help | -h | --help)
+    usage
+    ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac

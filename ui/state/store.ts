@@ -1,0 +1,97 @@
+// What one <warpline-sim> shows, shared by all of its panels.
+import type { Run } from "./run.ts";
+
+/** The one selection. Cycles count from the start of the whole run, over all kernels. */
+export interface Selection {
+  /** Position in the report's kernels. */
+  readonly kernel: number;
+  readonly sm: number;
+  readonly cycle: number;
+  /** A warp slot of that SM. With the cycle, it names a warp and what that warp was doing. */
+  readonly slot?: number | null;
+  /** A static instruction of the kernel, by its index. */
+  readonly instruction?: number | null;
+}
+
+/** The cycles from `from` up to `to`. They may be fractions while zooming. */
+export interface Range {
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface State {
+  /** The run on screen. A panel is mounted only once there is one. */
+  readonly run?: Run;
+  /** An earlier run, kept for comparison. */
+  readonly pinned?: Run;
+  readonly selection: Selection;
+  /** The cycles that the timelines show. */
+  readonly range: Range;
+  /** Static instructions of the selected kernel, by index. */
+  readonly breakpoints: readonly number[];
+  readonly playing: boolean;
+  /** The colour scheme in force. A canvas reads its colours again when this changes. */
+  readonly theme: "light" | "dark";
+  /** False inside somebody's page, where a plain wheel or a vertical swipe must scroll that page. */
+  readonly ownsPage: boolean;
+}
+
+export type Listener = (changed: ReadonlySet<keyof State>) => void;
+
+export class Store {
+  #state: State = {
+    selection: { kernel: 0, sm: 0, cycle: 0 },
+    range: { from: 0, to: 1 },
+    breakpoints: [],
+    playing: false,
+    theme: "light",
+    ownsPage: false,
+  };
+  readonly #listeners = new Set<Listener>();
+
+  get state(): State {
+    return this.#state;
+  }
+
+  /** Replaces parts of the state, and tells the listeners which. */
+  set(parts: Partial<State>): void {
+    const keys = Object.keys(parts) as (keyof State)[];
+    const changed = new Set(keys.filter((key) => parts[key] !== this.#state[key]));
+    if (changed.size === 0) return;
+    this.#state = { ...this.#state, ...parts };
+    for (const listener of [...this.#listeners]) listener(changed);
+  }
+
+  /** Changes parts of the selection. What belonged to another kernel or SM is dropped. */
+  select(parts: Partial<Selection>): void {
+    const old = this.#state.selection;
+    const { kernel = old.kernel, sm = old.sm } = parts;
+    const sameKernel = kernel === old.kernel;
+    let kept: Selection = old;
+    if (!sameKernel) kept = { kernel, sm, cycle: old.cycle };
+    else if (sm !== old.sm) kept = { kernel, sm, cycle: old.cycle, instruction: old.instruction };
+    this.set({ selection: { ...kept, ...parts }, breakpoints: sameKernel ? this.#state.breakpoints : [] });
+  }
+
+  /** Pans the timelines, if they need it, so that a cycle is in view. */
+  reveal(cycle: number): void {
+    const { from, to } = this.#state.range;
+    if (cycle >= from && cycle < to) return;
+    const width = to - from;
+    const last = Math.max(cycle + 1, this.#state.run?.report.cycles ?? 0);
+    const start = Math.max(0, Math.min(Math.floor(cycle - width / 4), last - width));
+    this.set({ range: { from: start, to: start + width } });
+  }
+
+  toggleBreakpoint(instruction: number): void {
+    const { breakpoints } = this.#state;
+    const others = breakpoints.filter((index) => index !== instruction);
+    this.set({ breakpoints: others.length < breakpoints.length ? others : [...others, instruction] });
+  }
+
+  /** Calls the listener after each change, until the returned function is called. */
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+}
