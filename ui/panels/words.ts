@@ -1,0 +1,72 @@
+// The panels are written in NVIDIA's words, and say AMD's for an HSAIL program.
+
+export type InstructionSet = "sass" | "ptx" | "hsail";
+
+const amd: Record<string, string> = {
+  warp: "wavefront",
+  block: "work-group",
+  thread: "work-item",
+  "shared memory": "LDS",
+  "local memory": "private memory",
+  "shared or SFU": "LDS or SFU",
+  SM: "CU",
+  scheduler: "SIMD",
+};
+
+const nvidia = new RegExp(`\\b(${Object.keys(amd).join("|")})(s?)\\b`, "gi");
+const byLowerCase = new Map(Object.entries(amd).map(([from, to]) => [from.toLowerCase(), to]));
+
+/** Rewords our own text for an instruction set. Never pass it a user's text. */
+export function inWordsOf(isa: InstructionSet | undefined, text: string): string {
+  if (isa !== "hsail") return text;
+  return text.replace(nvidia, (_, word: string, plural: string) => {
+    const other = byLowerCase.get(word.toLowerCase()) ?? word;
+    return (/^[A-Z]/.test(word) ? capitalised(other) : other) + plural;
+  });
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+
+/** Returns "12,345". */
+export function whole(value: number): string {
+  return grouped.format(value);
+}
+
+/** Returns "1 cycle" or "12,345 cycles". */
+export function counted(value: number, noun: string): string {
+  return `${whole(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+/** Returns "37%", and "<1%" for a share that is not nothing. */
+export function percent(part: number, total: number): string {
+  const share = total > 0 ? (100 * part) / total : 0;
+  return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
+}
+
+/** Returns a block's place in the grid, without the dimensions that are zero at its end. */
+export function blockName([x, y, z]: readonly [number, number, number]): string {
+  if (z > 0) return `(${x},${y},${z})`;
+  return y > 0 ? `(${x},${y})` : `${x}`;
+}
+
+/** The execution units, in the order of the core's `gpu.Unit`. */
+export const unitNames = [
+  "integer",
+  "multiplier",
+  "FP32",
+  "FP16",
+  "FP64",
+  "SFU",
+  "tensor",
+  "load/store",
+  "shuffle",
+  "branch",
+  "uniform",
+] as const;
+
+/** The levels of memory, in the order of the core's `record.Level`. */
+export const levelNames = ["", "shared memory", "constant cache", "L1", "L2", "DRAM"] as const;
