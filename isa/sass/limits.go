@@ -1,0 +1,9 @@
+package sass
+
+// The limits on a program. Those on one trace are in internal/trace; docs/traces.md states all.
+const (
+	maxListBytes   = 64 << 20 // of a kernels list
+	maxKernels     = 100_000
+	maxFolderDepth = 8  // below the folder that is opened, when looking for traces
+	maxWarnings    = 20 // further ones are dropped
+)

@@ -1,0 +1,105 @@
+// Package sass replays the traces that Accel-Sim's tracer records on NVIDIA GPUs. A trace says
+// which instructions each warp ran, with which lanes and at which addresses. It has no values, and
+// no times. docs/traces.md describes the forms that are read and what is assumed.
+package sass
+
+import (
+	"bytes"
+	"io/fs"
+
+	"warpline/isa"
+	"warpline/isa/sass/internal/trace"
+)
+
+// Options adjust how a program is read.
+type Options struct {
+	// Progress, if not nil, is called after about every megabyte of text, with the number of bytes
+	// of the files, as stored, that lie behind and in all. If it returns an error, the call that was
+	// reading returns that same error, and can be made again.
+	Progress func(done, total int64) error
+}
+
+// Open opens a trace, a kernels list, or a folder that has either ("." is the root of fsys). It
+// reads only headers: instructions are read as they run, and so are errors in them found.
+//
+// The program and all its executions share open files, and must be used by one goroutine at a
+// time. The program is also an io.Closer, which closes a file that a run has left half read.
+func Open(fsys fs.FS, name string, options Options) (isa.Program, error) {
+	p, err := open(&trace.Store{FS: fsys, Limits: trace.DefaultLimits(), Progress: options.Progress}, name)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Recognize reports whether a file is a trace or a kernels list, by its name or else by its first
+// few hundred bytes, which may be left out.
+func Recognize(name string, head []byte) bool {
+	return isTraceName(name) || isListName(name) || startsWith(head, "-kernel name", "-kernel id", "-grid dim") || looksLikeList(head)
+}
+
+// startsWith reports whether a text starts with any of the prefixes, which are in lower case,
+// however it is spaced.
+func startsWith(text []byte, prefixes ...string) bool {
+	text = bytes.TrimPrefix(text[:min(len(text), headBytes)], []byte("\ufeff"))
+	text = bytes.ToLower(bytes.Join(bytes.Fields(text), []byte(" ")))
+	for _, prefix := range prefixes {
+		if bytes.HasPrefix(text, []byte(prefix)) {
+			return true
+		}
+	}
+	return false
+}
+
+const headBytes = 512
+
+// A program is the traces of one run, in order.
+type program struct {
+	store    *trace.Store
+	traces   []*trace.Trace
+	kernels  []*isa.Kernel
+	warnings warnings
+	// copies are those that a list has named since its last kernel.
+	copies []isa.Range
+}
+
+func open(store *trace.Store, name string) (*program, error) {
+	p := &program{store: store}
+	info, err := fs.Stat(store.FS, name)
+	switch {
+	case err != nil:
+		return nil, trace.ReadError(name, 0, err)
+	case info.IsDir():
+		return p, p.addFolder(name)
+	case isListName(name) || !isTraceName(name) && looksLikeList(firstLine(store.FS, name)):
+		return p, p.addList(name)
+	}
+	return p, p.addTrace(name)
+}
+
+func (p *program) addTrace(name string) error {
+	if len(p.traces) == maxKernels {
+		return isa.Errorf(name, 0, "there are more kernels than the limit of %d", maxKernels).Advise("open a list of fewer")
+	}
+	if report := p.store.Progress; report != nil && len(p.traces)%64 == 63 {
+		if err := report(0, 0); err != nil { // headers alone take a while if there are thousands
+			return err
+		}
+	}
+	t, err := p.store.Open(name)
+	if err != nil {
+		return err
+	}
+	t.Kernel.Copies, p.copies = p.copies, nil
+	p.traces, p.kernels = append(p.traces, t), append(p.kernels, t.Kernel)
+	return nil
+}
+
+func (p *program) Kernels() []*isa.Kernel { return p.kernels }
+
+func (p *program) Start() isa.Execution { return &execution{program: p, warnings: p.warnings} }
+
+func (p *program) Close() error {
+	p.store.Close()
+	return nil
+}
