@@ -1,0 +1,126 @@
+// Package gpu describes a GPU as data: the figures that the timing model reads, the presets, and
+// the files in which users change them. Times are cycles of the SM's clock. figures.go says what
+// each figure means.
+package gpu
+
+import (
+	"cmp"
+
+	"warpline/isa"
+)
+
+// A Config is one GPU. It is fixed once a run has begun.
+type Config struct {
+	Name, Title string
+	// Validated is true of a preset whose cycle counts were held against the real GPU's.
+	Validated bool
+	// AsWritten runs PTX line by line, and not as an assembler would rewrite it.
+	AsWritten bool
+
+	ClockMHz, SMs, WarpSize int
+
+	// What one SM can hold.
+	WarpSlots, BlockSlots, BlockThreads            int
+	Registers, RegisterGranule, RegistersPerThread int
+
+	Schedulers  int
+	Scheduler   string
+	ActiveWarps int
+
+	Pipeline Pipeline
+	Units    [Units]UnitConfig
+	Opcodes  [isa.Opcodes]OpcodeConfig
+
+	Launch   Launch
+	Fetch    Fetch
+	Shared   Shared
+	Constant Constant
+	L1       L1
+	L2       L2
+	DRAM     DRAM
+}
+
+// The policies of a warp scheduler.
+const (
+	GreedyThenOldest = "gto"
+	LooseRoundRobin  = "lrr"
+	OldestFirst      = "oldest"
+	TwoLevel         = "two_level"
+)
+
+// Pipeline has the delays that belong to no one unit.
+type Pipeline struct {
+	BypassLatency, GuardLatency, JumpLatency, BarrierInterval int
+	TensorProducts                                            int
+}
+
+// UnitConfig is the timing of one class of unit.
+type UnitConfig struct {
+	Latency, Interval, Queue int
+	RunsOn                   string
+}
+
+// OpcodeConfig is where an opcode departs from its unit. Zero values leave the unit's.
+type OpcodeConfig struct {
+	Unit, Or          string
+	Latency, Interval int
+}
+
+// Launch is the timing of the block scheduler.
+type Launch struct {
+	BlockInterval                          float64
+	WarpInterval, SlotLatency, KernelDrain int
+}
+
+// Fetch is an SM's instruction cache.
+type Fetch struct{ KiB, MissLatency, PrefetchLines, PreloadedBytes, ColdLatency int }
+
+// Shared is an SM's shared memory.
+type Shared struct{ KiB, ReservedBytes, Granule, Banks, Latency, ConflictLatency int }
+
+// Constant is an SM's constant cache.
+type Constant struct{ KiB, MissLatency int }
+
+// L1 is an SM's data cache and its link to L2.
+type L1 struct {
+	KiB                                  int
+	Unified                              bool
+	Ways, Latency, Misses, WriteQueue    int
+	FillBytesPerCycle, SendBytesPerCycle int
+}
+
+// L2 is the cache that all SMs share.
+type L2 struct {
+	KiB, Ways, Slices, Partitions, Latency, FarLatency int
+	SectorCycles, PartialWriteCycles, AtomicCycles     float64
+}
+
+// DRAM is the GPU's main memory.
+type DRAM struct{ Channels, GBPerSecond, Latency, BurstBytes int }
+
+// DRAMBytesPerCycle returns the bandwidth of all the channels together.
+func (c *Config) DRAMBytesPerCycle() float64 {
+	return float64(c.DRAM.GBPerSecond) * 1000 / float64(c.ClockMHz)
+}
+
+// A Timing is what an opcode costs.
+type Timing struct {
+	// It runs on Unit or on Or, whichever is free. For most opcodes the two are the same.
+	Unit, Or Unit
+	// Latency is the cycles from its start until a dependent instruction can issue, and Interval
+	// those until its unit can start another.
+	Latency, Interval int
+}
+
+// Timing returns the timing of an opcode.
+func (c *Config) Timing(opcode isa.Opcode) Timing {
+	own := c.Opcodes[opcode]
+	class := unitNamed(own.Unit, usualUnit(opcode))
+	other := unitNamed(own.Or, class)
+	return Timing{
+		Unit:     unitNamed(c.Units[class].RunsOn, class),
+		Or:       unitNamed(c.Units[other].RunsOn, other),
+		Latency:  cmp.Or(own.Latency, c.Units[class].Latency),
+		Interval: cmp.Or(own.Interval, c.Units[class].Interval),
+	}
+}

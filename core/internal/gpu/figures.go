@@ -1,0 +1,133 @@
+package gpu
+
+import "warpline/isa"
+
+// A figure is one key of a GPU file, tied to its field of a Config.
+type figure struct {
+	Parameter
+	field any // *int, *float64, *bool or *string
+}
+
+const (
+	longestLatency = 100_000
+	largestCache   = 1 << 18 // KiB
+)
+
+// figures lists every key, in the order of the documentation and the page's form.
+func (c *Config) figures() []figure {
+	var list []figure
+	var group string
+	number := func(key string, field any, least, most float64, unit, help string) {
+		list = append(list, figure{Parameter{Key: key, Group: group, Help: help, Unit: unit, Min: least, Max: most}, field})
+	}
+	choice := func(key string, field any, help string, choices ...string) {
+		list = append(list, figure{Parameter{Key: key, Group: group, Help: help, Choices: choices}, field})
+	}
+	cycles := func(key string, field any, least float64, help string) {
+		number(key, field, least, longestLatency, "cycles", help)
+	}
+
+	group = "GPU"
+	number("sms", &c.SMs, 1, 1024, "SMs", "Streaming multiprocessors. Each runs blocks on its own.")
+	number("clock_mhz", &c.ClockMHz, 10, 10_000, "MHz", "The SM's clock, which turns DRAM's bandwidth into bytes a cycle.")
+	choice("warp_size", &c.WarpSize, "Lanes in the GPU's own warps. A program keeps the warp size of its instruction set.", "32", "64")
+	choice("as_written", &c.AsWritten, "Run PTX line by line, with nothing folded, expanded or moved as the GPU's assembler would.", "false", "true")
+
+	group = "Scheduler"
+	number("schedulers", &c.Schedulers, 1, 16, "per SM", "Warp schedulers. Each has its own warps and units, and issues one instruction a cycle.")
+	choice("scheduler", &c.Scheduler, "Which ready warp issues: the same one until it stalls and then the oldest (gto), each in turn (lrr), always the oldest, or each of a small active set in turn (two_level).",
+		GreedyThenOldest, LooseRoundRobin, OldestFirst, TwoLevel)
+	number("active_warps", &c.ActiveWarps, 1, 64, "per scheduler", "The size of the two-level scheduler's active set. A warp leaves it when it waits for memory or a barrier.")
+
+	group = "Occupancy"
+	number("warp_slots", &c.WarpSlots, 1, 128, "per SM", "Warps that can be resident at once.")
+	number("block_slots", &c.BlockSlots, 1, 64, "per SM", "Blocks that can be resident at once.")
+	number("block_threads", &c.BlockThreads, 1, 2048, "threads", "The largest block.")
+	number("registers", &c.Registers, 256, 1<<22, "per SM", "32-bit registers, divided evenly among the schedulers.")
+	number("register_granule", &c.RegisterGranule, 1, 1024, "registers", "A warp's registers are rounded up to a multiple of this.")
+	number("registers_per_thread", &c.RegistersPerThread, 1, 2048, "registers", "The most that a thread is given.")
+
+	group = "Pipeline"
+	p := &c.Pipeline
+	cycles("pipeline.bypass_latency", &p.BypassLatency, 0, "Added when an arithmetic result is used by another class of unit.")
+	cycles("pipeline.guard_latency", &p.GuardLatency, 0, "Added when a predicate guards an instruction or a branch, since a guard is read before issue.")
+	cycles("pipeline.jump_latency", &p.JumpLatency, 0, "Added when a warp jumps, to fetch from the new address.")
+	cycles("pipeline.barrier_interval", &p.BarrierInterval, 0, "Between two warps' arrivals at an SM's barrier unit.")
+	number("pipeline.tensor_products", &p.TensorProducts, 1, 1<<16, "a cycle", "The f16 multiply-adds of one tensor unit. A larger instruction holds the unit longer.")
+
+	group = "Units"
+	units := append([]string{""}, unitNames[:]...)
+	for unit, name := range unitNames {
+		u, key := &c.Units[unit], "units."+name
+		cycles(key+".latency", &u.Latency, 1, "From an instruction's start until one that needs its result can issue.")
+		cycles(key+".interval", &u.Interval, 1, "The initiation interval: from an instruction's start until the unit can start another.")
+		number(key+".queue", &u.Queue, 0, MaxQueue, "instructions", "Instructions that can be issued to the unit and wait there while it is busy.")
+		choice(key+".runs_on", &u.RunsOn, "Another unit that does this one's work, if the GPU has none of its own.", units...)
+	}
+
+	group = "Shared memory"
+	s := &c.Shared
+	number("shared.kib", &s.KiB, 0, 1024, "KiB per SM", "The most shared memory that an SM can give its blocks.")
+	number("shared.reserved_bytes", &s.ReservedBytes, 0, 4096, "bytes", "Taken by the system from each block.")
+	number("shared.granule", &s.Granule, 1, 4096, "bytes", "A block's shared memory is rounded up to a multiple of this.")
+	choice("shared.banks", &s.Banks, "Banks, each 4 bytes wide. Lanes that need different words of one bank take turns.", "4", "8", "16", "32", "64")
+	cycles("shared.latency", &s.Latency, 1, "Of an access with no bank conflict, after the load/store unit's own latency.")
+	cycles("shared.conflict_latency", &s.ConflictLatency, 1, "Added by each further wavefront.")
+
+	group = "L1 cache"
+	l1 := &c.L1
+	number("l1.kib", &l1.KiB, 0, 4096, "KiB per SM", "The data cache's size; 0 for none.")
+	choice("l1.unified", &l1.Unified, "Shared memory is taken out of l1.kib.", "false", "true")
+	number("l1.ways", &l1.Ways, 1, 64, "lines", "Lines of 128 bytes in a set.")
+	cycles("l1.latency", &l1.Latency, 1, "Of a load that hits, after the load/store unit's own latency.")
+	number("l1.misses", &l1.Misses, 1, 4096, "lines", "Misses that can be in flight. The next one holds up every access behind it.")
+	number("l1.write_queue", &l1.WriteQueue, 1, 4096, "lines", "Stores and atomics that can be on their way to L2.")
+	number("l1.fill_bytes_per_cycle", &l1.FillBytesPerCycle, 1, 1024, "bytes a cycle", "The link from L2 to an SM.")
+	number("l1.send_bytes_per_cycle", &l1.SendBytesPerCycle, 1, 1024, "bytes a cycle", "The link from an SM to L2. Each request also has a header of 32 bytes.")
+
+	group = "L2 cache"
+	l2 := &c.L2
+	number("l2.kib", &l2.KiB, 0, largestCache, "KiB", "The size of the cache that all SMs share; 0 for none.")
+	number("l2.ways", &l2.Ways, 1, 64, "lines", "Lines of 128 bytes in a set.")
+	number("l2.slices", &l2.Slices, 1, 1024, "slices", "Parts that serve different lines at the same time.")
+	number("l2.partitions", &l2.Partitions, 1, 2, "partitions", "With two, each has half of the SMs and of DRAM, and keeps copies of what its SMs read from the other.")
+	cycles("l2.latency", &l2.Latency, 1, "Of a load that hits in L2, from the SM and back.")
+	cycles("l2.far_latency", &l2.FarLatency, 0, "Added by a trip to the other partition and back.")
+	number("l2.sector_cycles", &l2.SectorCycles, 0.01, 1000, "cycles", "A slice's time to read or write 32 bytes.")
+	number("l2.partial_write_cycles", &l2.PartialWriteCycles, 0.01, 1000, "cycles", "A slice's time to write part of a sector, which it must read first.")
+	number("l2.atomic_cycles", &l2.AtomicCycles, 0.01, 1000, "cycles", "A slice's time for an atomic on one sector. Lanes with the same address take one turn each.")
+
+	group = "DRAM"
+	d := &c.DRAM
+	number("dram.channels", &d.Channels, 1, 1024, "channels", "Channels that work at the same time.")
+	number("dram.gb_per_second", &d.GBPerSecond, 1, 100_000, "GB/s", "The bandwidth that all the channels reach together.")
+	cycles("dram.latency", &d.Latency, 1, "Of a load that misses every cache, from the SM and back, with no queue.")
+	choice("dram.burst_bytes", &d.BurstBytes, "The least that a miss reads.", "32", "64", "128")
+
+	group = "Instruction and constant caches"
+	f := &c.Fetch
+	number("fetch.kib", &f.KiB, 0, 1024, "KiB per SM", "The instruction cache's size; 0 for one that always hits.")
+	cycles("fetch.miss_latency", &f.MissLatency, 0, "Of an instruction miss that L2 serves.")
+	cycles("fetch.cold_latency", &f.ColdLatency, 0, "Of an instruction miss that goes to DRAM.")
+	number("fetch.preloaded_bytes", &f.PreloadedBytes, 0, 1<<20, "bytes", "The start of a kernel's code, which its launch brings into L2.")
+	number("fetch.prefetch_lines", &f.PrefetchLines, 0, 256, "lines", "Lines of 128 bytes that are fetched ahead of a warp.")
+	number("constant.kib", &c.Constant.KiB, 0, 1024, "KiB per SM", "The constant cache's size; 0 for one that always hits.")
+	cycles("constant.miss_latency", &c.Constant.MissLatency, 0, "Added to an SM's first read of a kernel's parameters.")
+
+	group = "Launch"
+	l := &c.Launch
+	number("launch.block_interval", &l.BlockInterval, 0, 10_000, "cycles", "Between the starts of two blocks, anywhere on the GPU.")
+	cycles("launch.warp_interval", &l.WarpInterval, 0, "Between the starts of two warps on one SM.")
+	cycles("launch.slot_latency", &l.SlotLatency, 0, "From a block's end until the next can take its place.")
+	cycles("launch.kernel_drain", &l.KernelDrain, 0, "From the last block's last instruction until the kernel has ended.")
+
+	group = "Opcodes"
+	for opcode := range c.Opcodes {
+		o, key := &c.Opcodes[opcode], "opcodes."+isa.Opcode(opcode).String()
+		choice(key+".unit", &o.Unit, "The unit that runs it, if not the usual one.", units...)
+		choice(key+".or", &o.Or, "A second unit that can run it, when the first is busy.", units...)
+		cycles(key+".latency", &o.Latency, 0, "Its own latency; 0 for its unit's.")
+		cycles(key+".interval", &o.Interval, 0, "Its own initiation interval; 0 for its unit's.")
+	}
+	return list
+}

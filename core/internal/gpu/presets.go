@@ -1,0 +1,63 @@
+package gpu
+
+import (
+	"embed"
+	"strings"
+
+	"warpline/core/internal/suggest"
+	"warpline/isa"
+)
+
+//go:embed presets/*.toml
+var presetFiles embed.FS
+
+// Presets lists the presets' names.
+func Presets() []string {
+	return []string{"teaching", "gt200", "v100", "rtx2060", "rtx3070", "a100", "h100", "gcn"}
+}
+
+// PresetText returns a preset's file, with the source of each figure.
+func PresetText(name string) (string, error) {
+	text, err := presetFiles.ReadFile("presets/" + strings.ToLower(name) + ".toml")
+	if err != nil {
+		return "", unknownPreset(name)
+	}
+	return string(text), nil
+}
+
+// Preset returns a preset, for the caller to keep or change.
+func Preset(name string) (*Config, error) {
+	text, err := PresetText(name)
+	if err != nil {
+		return nil, err
+	}
+	c, err := Parse(strings.ToLower(name), text)
+	if err != nil {
+		return nil, err
+	}
+	c.Validated = c.Name == "h100"
+	return c, nil
+}
+
+func unknownPreset(name string) *isa.Error {
+	return isa.Errorf("", 0, "there is no GPU preset %q", name).
+		Advise("did you mean %q? The presets are %s", suggest.Nearest(name, Presets()), strings.Join(Presets(), ", "))
+}
+
+// ForKernel returns the preset that a kernel runs on when the user names none.
+func ForKernel(k *isa.Kernel) string {
+	switch {
+	case k.ISA == isa.HSAIL:
+		return "gcn"
+	case k.ISA == isa.PTX || k.Binary >= 90:
+		return "h100"
+	case k.Binary > 80:
+		return "rtx3070"
+	case k.Binary == 80:
+		return "a100"
+	case k.Binary >= 75:
+		return "rtx2060"
+	default:
+		return "v100"
+	}
+}
