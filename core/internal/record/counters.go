@@ -86,8 +86,8 @@ type Traffic struct {
 	L2Writes                 int64 // sectors
 	DRAMReads, DRAMWrites    int64 // sectors
 	L1Busy                   int64 // cycles of the data path that L1 and shared memory use, summed over SMs
-	L2Busy, DRAMBusy         int64 // cycles, summed over slices and over channels
-	AtomicWait               int64 // cycles that global atomics queued behind others to the same line
+	L2Busy, DRAMBusy         int64 // 256ths of a cycle, summed over slices and over channels
+	AtomicWait               int64 // cycles that global atomics queued behind others at an L2 slice
 }
 
 // A Block says where and when one block ran.

@@ -1,0 +1,183 @@
+// Package device is a whole GPU: a block scheduler, the SMs and the memory that they share.
+//
+// Time jumps from one cycle in which something is due to the next. Within a cycle the SMs go in
+// order, so the same input always gives the same run, however it is cut into calls of Run.
+package device
+
+import (
+	"slices"
+
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/record"
+	"warpline/core/internal/sm"
+	"warpline/isa"
+)
+
+// MaxCycles is the longest run. The SMs and caches keep cycles in 32 bits, and look ahead.
+const MaxCycles = 3_000_000_000
+
+// A Device runs the kernels of a program one after another. L2 stays warm between them.
+type Device struct {
+	program isa.Program
+	waiting []int            // the kernels not yet begun
+	kernels []*record.Kernel // those begun
+	context *sm.Context
+
+	cycle int64
+	sms   []*sm.SM // those that the running kernel has used
+	wakes []int64  // by SM: the next cycle in which it has something to do
+	dispatcher
+	ends int64 // when the running kernel ends, once its last block has
+
+	done     bool
+	err      error
+	timeline *record.Timeline
+}
+
+// New returns a GPU that is about to run some kernels of a program, numbered from 0.
+func New(c *gpu.Config, program isa.Program, kernels []int) *Device {
+	return &Device{program: program, waiting: kernels, context: sm.NewContext(c, program.Start())}
+}
+
+// Run simulates the cycles before until. It returns sooner, between two cycles, when the program is
+// done, asks for a pause, or has issued some more warp instructions. After an error the device
+// keeps its state and gives the same error.
+func (d *Device) Run(until, instructions int64) error {
+	x := d.context
+	x.Broke = false
+	began := x.Issued
+	for d.err == nil {
+		if d.err = d.changeKernel(); d.err != nil || d.done || d.cycle >= until || x.Issued-began >= instructions || x.Broke {
+			break
+		}
+		var next int64
+		if next, d.err = d.step(); d.err != nil {
+			d.cycle++
+			d.flush()
+			break
+		}
+		// A run that pauses stays at the cycle after the pause.
+		if x.Broke {
+			next = d.cycle + 1
+		}
+		d.cycle = min(next, until)
+		if d.timeline != nil && d.timeline.OverBudget() {
+			d.flush()
+			d.timeline.Full = true
+		}
+	}
+	if d.timeline != nil && !d.timeline.Full {
+		d.timeline.To = d.cycle
+	}
+	return d.err
+}
+
+// step simulates one cycle, and returns the next in which something is due.
+func (d *Device) step() (int64, error) {
+	now := d.cycle
+	if now > MaxCycles {
+		return 0, isa.Errorf(d.context.Kernel.Launch.File, 0, "the run has passed %d cycles, the most that Warpline simulates", int64(MaxCycles)).
+			Advise("run one kernel at a time, or a smaller grid")
+	}
+	if err := d.dispatch(now); err != nil {
+		return 0, err
+	}
+	next, ended := int64(sm.Never), d.context.Kernel.BlocksEnded
+	for id, wake := range d.wakes {
+		if wake <= now {
+			var err error
+			before := d.context.Kernel.BlocksEnded
+			if wake, err = d.sms[id].Cycle(d.context, now); err != nil {
+				return 0, err
+			}
+			d.wakes[id] = wake
+			if d.context.Kernel.BlocksEnded != before {
+				d.noteRoom(id)
+			}
+		}
+		next = min(next, wake)
+	}
+	if ended != d.context.Kernel.BlocksEnded {
+		d.lastEnd = now
+		// A block can start in the cycle in which another ends.
+		if d.due <= now {
+			return now, nil
+		}
+	}
+	if d.exhausted && d.started == d.context.Kernel.BlocksEnded {
+		d.ends = max(d.lastEnd+int64(d.context.Config.Launch.KernelDrain), d.context.WritesAccepted, now)
+		return d.ends, nil
+	}
+	return min(next, d.due), nil
+}
+
+// changeKernel ends the running kernel if its time has come, and begins the next.
+func (d *Device) changeKernel() error {
+	if d.done || d.cycle < d.ends {
+		return nil
+	}
+	x := d.context
+	if x.Kernel != nil {
+		x.Kernel.End, x.Kernel.Finished = d.cycle, true
+	}
+	if d.done = len(d.waiting) == 0; d.done {
+		return nil
+	}
+	number := d.waiting[0]
+	launch := d.program.Kernels()[number]
+	occupancy, err := x.Config.Occupancy(launch)
+	if err != nil {
+		return err
+	}
+	if err := x.Execution.BeginKernel(number); err != nil {
+		return err
+	}
+	for _, copied := range launch.Copies {
+		x.L2.Preload(copied, d.cycle)
+	}
+	x.Kernel = &record.Kernel{Number: number, Launch: launch, Occupancy: occupancy, Start: d.cycle, End: d.cycle}
+	d.waiting, d.kernels = d.waiting[1:], append(slices.Clip(d.kernels), x.Kernel)
+	d.sms, d.wakes, d.ends = nil, nil, sm.Never
+	d.dispatcher = newDispatcher(x.Config, d.cycle)
+	return nil
+}
+
+// Cycle returns the number of cycles simulated so far.
+func (d *Device) Cycle() int64 { return d.cycle }
+
+// Done reports whether every kernel has ended.
+func (d *Device) Done() bool { return d.done }
+
+// Broke reports whether the last Run ended because the program asked for a pause.
+func (d *Device) Broke() bool { return d.context.Broke }
+
+// Instructions returns the number of warp instructions issued so far.
+func (d *Device) Instructions() int64 { return d.context.Issued }
+
+// Kernels returns the counters of the kernels begun so far. One that is running ends at this cycle.
+func (d *Device) Kernels() []*record.Kernel {
+	if k := d.context.Kernel; k != nil && !k.Finished {
+		k.End = d.cycle
+	}
+	return d.kernels
+}
+
+// Execution returns the program's state.
+func (d *Device) Execution() isa.Execution { return d.context.Execution }
+
+// Clone returns a checkpoint, which nobody watches.
+func (d *Device) Clone() *Device {
+	c := *d
+	c.timeline = nil
+	running := d.context.Kernel
+	if running != nil {
+		running = running.Clone()
+		c.kernels = append(slices.Clip(d.kernels[:len(d.kernels)-1]), running)
+	}
+	c.context = d.context.Clone(running)
+	c.sms, c.wakes, c.room = nil, slices.Clone(d.wakes), slices.Clone(d.room)
+	for _, s := range d.sms {
+		c.sms = append(c.sms, s.Clone())
+	}
+	return &c
+}

@@ -1,0 +1,70 @@
+package device
+
+import (
+	"math"
+	"slices"
+
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/sm"
+)
+
+// A dispatcher is the block scheduler. It hands a kernel's blocks, in order and at a limited rate,
+// to the SMs that have room, each in turn.
+type dispatcher struct {
+	due       int64   // no block can start before this cycle
+	room      []int64 // by SM: the first cycle in which it can take a block
+	turn      int     // the SM to try first
+	free      int64   // when the dispatcher can start another block, in hundredths of a cycle
+	interval  int64   // likewise
+	started   int64   // blocks
+	exhausted bool    // the kernel has no more
+	lastEnd   int64   // the latest cycle in which a block ended
+}
+
+func newDispatcher(c *gpu.Config, now int64) dispatcher {
+	return dispatcher{
+		due: now, lastEnd: now, room: make([]int64, c.SMs),
+		interval: int64(math.Round(c.Launch.BlockInterval * 100)),
+	}
+}
+
+// dispatch starts the blocks that can start in this cycle.
+func (d *Device) dispatch(now int64) error {
+	for d.due <= now {
+		id := d.turn
+		for d.room[id] > now {
+			id = (id + 1) % len(d.room)
+		}
+		s := d.sm(id)
+		ok, err := s.StartBlock(d.context, now)
+		if !ok {
+			d.exhausted, d.due = true, sm.Never
+			return err
+		}
+		d.started++
+		d.turn = (id + 1) % len(d.room)
+		d.free = max(d.free, now*100) + d.interval
+		d.wakes[id], d.room[id] = s.Wake(), s.Room()
+		d.due = max(d.free/100, slices.Min(d.room))
+	}
+	return nil
+}
+
+// noteRoom follows the end of a block on an SM.
+func (d *Device) noteRoom(id int) {
+	if d.room[id] = d.sms[id].Room(); !d.exhausted {
+		d.due = min(d.due, max(d.free/100, d.room[id]))
+	}
+}
+
+// sm returns an SM, making it when the kernel first uses it. SMs are first used in order.
+func (d *Device) sm(id int) *sm.SM {
+	if id == len(d.sms) {
+		s := sm.New(d.context, id)
+		if d.timeline != nil && d.timeline.SM == id {
+			s.Watch(d.context, d.timeline, d.cycle)
+		}
+		d.sms, d.wakes = append(d.sms, s), append(d.wakes, sm.Never)
+	}
+	return d.sms[id]
+}

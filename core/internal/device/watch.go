@@ -1,0 +1,70 @@
+package device
+
+import (
+	"warpline/core/internal/record"
+	"warpline/core/internal/sm"
+	"warpline/isa"
+)
+
+// Watch records the SM that a timeline names, from this cycle on.
+func (d *Device) Watch(timeline *record.Timeline) {
+	d.Unwatch()
+	c := d.context.Config
+	timeline.Open(d.cycle, c.WarpSlots, c.Schedulers)
+	d.timeline = timeline
+	if s := d.inUse(timeline.SM); s != nil {
+		s.Watch(d.context, timeline, d.cycle)
+	}
+}
+
+// Unwatch closes the timeline at this cycle, with the waits that are still going on.
+func (d *Device) Unwatch() {
+	if d.timeline == nil {
+		return
+	}
+	d.flush()
+	if s := d.inUse(d.timeline.SM); s != nil {
+		s.Watch(d.context, nil, d.cycle)
+	}
+	d.timeline = nil
+}
+
+// flush brings the timeline, if there is one, up to this cycle.
+func (d *Device) flush() {
+	if d.timeline == nil {
+		return
+	}
+	if s := d.inUse(d.timeline.SM); s != nil {
+		s.Flush(d.context, d.cycle)
+	}
+	if !d.timeline.Full {
+		d.timeline.To = d.cycle
+	}
+}
+
+// inUse returns an SM, or nil if the running kernel has not used it.
+func (d *Device) inUse(id int) *sm.SM {
+	if id < 0 || id >= len(d.sms) {
+		return nil
+	}
+	return d.sms[id]
+}
+
+// A Resident is a warp that is on an SM.
+type Resident = sm.Resident
+
+// Resident lists the warps that are on an SM now.
+func (d *Device) Resident(id int) []Resident {
+	if s := d.inUse(id); s != nil {
+		return s.Residents()
+	}
+	return nil
+}
+
+// WrittenBack returns the first cycle in which the latest value of a warp's register can be used.
+func (d *Device) WrittenBack(id, warpSlot int, register isa.Register) int64 {
+	if s := d.inUse(id); s != nil {
+		return s.WrittenBack(warpSlot, register)
+	}
+	return 0
+}

@@ -1,0 +1,207 @@
+package memory
+
+import (
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// L1 is the memory of one SM: its data cache, shared memory and constant cache, and its link to L2.
+//
+// The data cache and shared memory have one data path, which moves a wavefront a cycle, in order.
+// The cache is write-through. When its misses or its writes fill their queues the path stops, and
+// every access behind them waits.
+type L1 struct {
+	config    *gpu.Config
+	partition int // of L2
+
+	cache, constants cache
+	path             port
+	send, fill       port // the link to L2, each way
+	perSend, perFill fine // for a sector
+	misses, writes   window
+	// lastWrite is when L2 accepted the latest write. The link keeps its order, so no read passes it.
+	lastWrite int64
+}
+
+// NewL1 returns the empty memory of an SM, with a data cache of some bytes.
+func NewL1(c *gpu.Config, sm, bytes int) L1 {
+	return L1{
+		config: c, partition: sm % c.L2.Partitions,
+		cache: newCache(bytes, c.L1.Ways), constants: newCache(c.Constant.KiB<<10, 4),
+		perSend: toFine(SectorBytes / float64(c.L1.SendBytesPerCycle)),
+		perFill: toFine(SectorBytes / float64(c.L1.FillBytesPerCycle)),
+		misses:  window{size: c.L1.Misses}, writes: window{size: c.L1.WriteQueue},
+	}
+}
+
+// Clone returns a checkpoint.
+func (l *L1) Clone() L1 {
+	c := *l
+	c.cache, c.constants = l.cache.clone(), l.constants.clone()
+	c.misses, c.writes = l.misses.clone(), l.writes.clone()
+	return c
+}
+
+// Serve takes one request of an access through the memory system.
+func (l *L1) Serve(a *Access, r *isa.Request, l2 *L2) {
+	a.Counters.Requests++
+	a.served = a.served[:0]
+	wavefronts := 0
+	switch {
+	case r.Space == isa.Shared:
+		wavefronts = l.shared(a, r)
+	case r.Space == isa.Constant:
+		wavefronts = l.constant(a, r, l2)
+	case a.Instruction.Opcode == isa.Store:
+		l.store(a, r, l2)
+	case a.Instruction.Opcode == isa.Atomic:
+		l.atomic(a, r, l2)
+	default:
+		l.load(a, r, l2)
+	}
+	if a.Timeline != nil {
+		a.Timeline.AddAccess(r, a.served, wavefronts)
+	}
+}
+
+// usePath books the data path for some cycles, and returns the first of them.
+func (l *L1) usePath(a *Access, cycles int64) int64 {
+	a.Traffic.L1Busy += cycles
+	a.Start = max(a.Start, l.path.take(a.Now, fine(cycles)*oneCycle)-cycles+1)
+	a.Sent = max(a.Sent, a.Start+cycles)
+	return a.Start
+}
+
+// stop halts the data path until a cycle, and returns the later of that and another.
+func (l *L1) stop(until, otherwise int64) int64 {
+	l.path.holdUntil(until)
+	return max(until, otherwise)
+}
+
+func (l *L1) shared(a *Access, r *isa.Request) int {
+	c, atomic := &l.config.Shared, a.Instruction.Opcode == isa.Atomic
+	taken, ideal := Wavefronts(r, c.Banks, atomic)
+	a.countWavefronts(int64(taken), int64(ideal))
+	cycles := int64(taken)
+	if atomic {
+		a.Counters.Collisions += int64(laneCount(r) - differentAddresses(r))
+		cycles *= 2 // each turn reads and writes
+	}
+	start := l.usePath(a, cycles)
+	a.Done = max(a.Done, start+int64(c.Latency+(taken-1)*c.ConflictLatency))
+	a.Level = max(a.Level, record.SharedMemory)
+	return taken
+}
+
+// constant serves a load from the constant bank, which gives one address at a time to all the
+// lanes that want it.
+func (l *L1) constant(a *Access, r *isa.Request, l2 *L2) int {
+	turns := differentAddresses(r)
+	a.Level = max(a.Level, record.ConstantCache)
+	a.Done = max(a.Done, a.Start+int64(turns-1)*int64(l.config.Units[gpu.LoadStore].Interval))
+	a.Sent = max(a.Sent, a.Done)
+	if l.config.Constant.KiB == 0 {
+		return turns
+	}
+	for _, t := range a.global(r) {
+		line, _ := l.constants.find(t.line, a.Now)
+		missing, arrives := line.check(t.sectors())
+		if missing != 0 {
+			var fromDRAM sectors
+			arrives, fromDRAM = l2.read(a, l.partition, constantMemory/LineBytes+t.line, 0b1111, a.Start)
+			line.fill(0b1111, arrives)
+			a.Level = max(a.Level, levelOf(fromDRAM))
+		}
+		a.Done = max(a.Done, arrives)
+	}
+	return turns
+}
+
+func (l *L1) load(a *Access, r *isa.Request, l2 *L2) {
+	touches := a.lines(r)
+	cycles := passes(touches)
+	start := l.usePath(a, cycles)
+	readOut := (cycles - 1) * int64(l.config.Shared.ConflictLatency)
+	done := start + int64(l.config.L1.Latency)
+	a.Level = max(a.Level, record.L1)
+	for _, t := range touches {
+		wanted := t.sectors()
+		line, missing, arrives := &line{}, wanted, int64(0)
+		if !a.Instruction.BypassesL1 {
+			line, _ = l.cache.find(t.line, a.Now)
+			missing, arrives = line.check(wanted)
+		}
+		hits := wanted &^ missing
+		a.Counters.L1Hits += hits.count()
+		a.Traffic.L1Hits += hits.count()
+		a.note(t.line, hits, record.L1)
+		if missing != 0 {
+			back := l.miss(a, t.line, missing, start, l2)
+			line.fill(missing, back)
+			arrives = max(arrives, back)
+		}
+		done = max(done, arrives)
+	}
+	a.Done = max(a.Done, done+readOut)
+}
+
+// miss asks L2 for sectors of a line, and returns the cycle in which they have arrived.
+func (l *L1) miss(a *Access, line uint64, missing sectors, start int64, l2 *L2) int64 {
+	sent := l.stop(l.misses.opens(), start)
+	sent = max(sent, l.send.take(a.Now, l.perSend), l.lastWrite)
+	back, fromDRAM := l2.read(a, l.partition, line, missing, sent)
+	back = max(back, l.fill.take(a.Now, fine(missing.count())*l.perFill)+l2.latency)
+	l.misses.add(back)
+	a.Sent = max(a.Sent, sent)
+	a.Traffic.L1Misses += missing.count()
+	a.countRead(line, missing, fromDRAM)
+	return back
+}
+
+func (l *L1) store(a *Access, r *isa.Request, l2 *L2) {
+	touches := a.lines(r)
+	start := l.usePath(a, passes(touches))
+	for _, t := range touches {
+		// A later load hits on what was stored, if L1 has the whole sector or no other SM can have it.
+		kept := t.whole()
+		if r.Space == isa.Local {
+			kept = t.sectors()
+		}
+		if kept != 0 {
+			line, _ := l.cache.find(t.line, a.Now)
+			line.fill(kept, start)
+		}
+		l.accept(a, l2.write(a, t, l.sendWrite(a, t.sectors().count(), start)))
+		a.note(t.line, t.sectors(), record.L2)
+	}
+	a.Done = max(a.Done, a.Accepted+l2.latency)
+	a.Level = max(a.Level, record.L2)
+}
+
+func (l *L1) atomic(a *Access, r *isa.Request, l2 *L2) {
+	touches := a.lines(r)
+	start := l.usePath(a, passes(touches))
+	for _, t := range touches {
+		turns, collisions := atomicTurns(r, t.line)
+		a.Counters.Collisions += collisions
+		accepted, back, fromDRAM := l2.atomic(a, l.partition, t, turns, l.sendWrite(a, turns, start))
+		l.accept(a, accepted)
+		a.countRead(t.line, t.sectors(), fromDRAM)
+		a.Done = max(a.Done, back)
+	}
+}
+
+// sendWrite queues a header and some sectors for L2, and returns the cycle in which they are sent.
+func (l *L1) sendWrite(a *Access, sectors, start int64) int64 {
+	queued := l.stop(l.writes.opens(), start)
+	a.Sent = max(a.Sent, queued)
+	return max(queued, l.send.take(a.Now, fine(1+sectors)*l.perSend))
+}
+
+// accept notes the cycle in which L2 takes a write off the queue.
+func (l *L1) accept(a *Access, cycle int64) {
+	l.lastWrite = max(l.lastWrite, cycle)
+	l.writes.add(l.lastWrite)
+	a.Accepted = l.lastWrite
+}

@@ -1,0 +1,163 @@
+package memory
+
+import (
+	"math/bits"
+	"slices"
+
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// L2 is the write-back cache that all SMs share, with DRAM behind it. It is cut into slices, each
+// of which serves its own lines one request at a time. Atomics are done in the slices.
+//
+// A large GPU has two partitions. Every line has its home in one, and an SM is wired to one. It
+// reads through its own, which keeps a copy of lines from the far one; it writes to the home.
+type L2 struct {
+	partitions []partition
+	dram       dram
+
+	latency, farLatency              int64
+	perSector, perPartial, perAtomic fine
+}
+
+type partition struct {
+	cache  cache
+	slices []port
+}
+
+// NewL2 returns an empty L2.
+func NewL2(c *gpu.Config) *L2 {
+	l := &L2{
+		dram:    newDRAM(c),
+		latency: int64(c.L2.Latency), farLatency: int64(c.L2.FarLatency),
+		perSector: toFine(c.L2.SectorCycles), perPartial: toFine(c.L2.PartialWriteCycles), perAtomic: toFine(c.L2.AtomicCycles),
+	}
+	for range c.L2.Partitions {
+		l.partitions = append(l.partitions, partition{
+			cache:  newCache(c.L2.KiB<<10/c.L2.Partitions, c.L2.Ways),
+			slices: make([]port, c.L2.Slices/c.L2.Partitions),
+		})
+	}
+	return l
+}
+
+// Clone returns a checkpoint.
+func (l *L2) Clone() *L2 {
+	c := *l
+	c.partitions = nil
+	for i := range l.partitions {
+		p := &l.partitions[i]
+		c.partitions = append(c.partitions, partition{p.cache.clone(), slices.Clone(p.slices)})
+	}
+	c.dram.channels = slices.Clone(l.dram.channels)
+	return &c
+}
+
+// Preload leaves in L2 what a copy from the host would: as much of its end as fits.
+func (l *L2) Preload(r isa.Range, now int64) {
+	c := &l.partitions[0].cache
+	room := uint64(c.sets*c.ways) * uint64(len(l.partitions))
+	lines := (r.Address%LineBytes + r.Bytes + LineBytes - 1) / LineBytes
+	for i := lines - min(lines, room); i < lines; i++ {
+		number := r.Address/LineBytes + i
+		line, _ := l.partitions[l.home(number)].cache.find(number, now)
+		line.fill(0b1111, now)
+	}
+}
+
+// home returns the partition whose DRAM holds a line.
+func (l *L2) home(line uint64) int {
+	return bits.OnesCount64(line/linesInChunk) & (len(l.partitions) - 1)
+}
+
+// visit books a line's slice and finds the line. It returns the cycle, no earlier than sent, in
+// which the slice has done the work and DRAM has taken what was evicted.
+func (l *L2) visit(a *Access, partition int, number uint64, sent int64, work fine) (*line, int64) {
+	p := &l.partitions[partition]
+	a.Traffic.L2Busy += int64(work)
+	served := max(sent, p.slices[spread(number)%uint32(len(p.slices))].take(a.Now, work))
+	line, evicted := p.cache.find(number, a.Now)
+	if evicted != 0 {
+		served = max(served, l.writeBack(a, number, evicted))
+	}
+	return line, served
+}
+
+func (l *L2) writeBack(a *Access, line uint64, dirty sectors) int64 {
+	a.Traffic.DRAMWrites += dirty.count()
+	return l.dram.move(a, line, dirty.count())
+}
+
+// read returns the cycle in which sectors that an SM of a partition asked for are back at it, and
+// which of them came from DRAM.
+func (l *L2) read(a *Access, partition int, number uint64, wanted sectors, sent int64) (int64, sectors) {
+	line, served := l.visit(a, partition, number, sent, fine(wanted.count())*l.perSector)
+	home := l.home(number)
+	if partition == home {
+		return l.fetch(a, line, number, wanted, served)
+	}
+	missing, arrives := line.check(wanted)
+	arrives = max(arrives, served+l.latency)
+	if missing == 0 {
+		return arrives, 0
+	}
+	there, fromDRAM := l.read(a, home, number, missing, served+l.farLatency/2)
+	back := there + (l.farLatency+1)/2
+	line.fill(missing, back)
+	return max(arrives, back), fromDRAM
+}
+
+// fetch is read in a line's home.
+func (l *L2) fetch(a *Access, line *line, number uint64, wanted sectors, served int64) (int64, sectors) {
+	missing, arrives := line.check(wanted)
+	if missing == 0 {
+		return max(arrives, served+l.latency), 0
+	}
+	burst, _ := line.check(l.dram.widen(missing))
+	a.Traffic.DRAMReads += burst.count()
+	back := max(served, l.dram.move(a, number, burst.count())) + l.dram.latency
+	line.fill(burst, back)
+	return max(arrives, back), missing
+}
+
+// write returns the cycle in which L2 has accepted a store. A store reads nothing from DRAM.
+func (l *L2) write(a *Access, t touch, sent int64) int64 {
+	written, whole := t.sectors(), t.whole()
+	work := fine(whole.count())*l.perSector + fine((written&^whole).count())*l.perPartial
+	line, served := l.visit(a, l.home(t.line), t.line, sent, work)
+	a.Traffic.L2Writes += written.count()
+	line.fill(written, served)
+	return max(served, l.soil(a, line, t.line, written))
+}
+
+// atomic returns the cycles in which L2 has accepted an atomic and in which its result is back at
+// an SM of a partition, and which sectors came from DRAM.
+func (l *L2) atomic(a *Access, partition int, t touch, turns, sent int64) (accepted, back int64, fromDRAM sectors) {
+	work, home := fine(turns)*l.perAtomic, l.home(t.line)
+	line, served := l.visit(a, home, t.line, sent, work)
+	a.Traffic.AtomicWait += max(served-sent-int64(work/oneCycle), 0)
+	back, fromDRAM = l.fetch(a, line, t.line, t.sectors(), served)
+	if partition != home {
+		back += l.farLatency
+	}
+	return max(served, l.soil(a, line, t.line, t.sectors())), back, fromDRAM
+}
+
+// soil marks sectors dirty. A GPU with no L2 writes them to DRAM now, and soil returns when.
+func (l *L2) soil(a *Access, line *line, number uint64, written sectors) int64 {
+	if l.partitions[0].cache.sets == 0 {
+		return l.writeBack(a, number, written)
+	}
+	line.dirty |= written
+	return 0
+}
+
+// levelOf returns the farthest level that a read went to.
+func levelOf(fromDRAM sectors) record.Level {
+	if fromDRAM != 0 {
+		return record.DRAM
+	}
+	return record.L2
+}

@@ -1,0 +1,122 @@
+package sm
+
+import (
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// A block is one of an SM's places for a thread block. How many there are is the kernel's
+// occupancy. A block keeps its registers and shared memory until its last warp has drained.
+type block struct {
+	index    isa.Dim
+	resident bool
+	running  int   // warps that have not ended
+	start    int64 // of the block that is there
+	end      int64 // when its ended warps have drained; once it has gone, when the slot is free
+}
+
+// programSlot returns the number by which the program knows one of this SM's block slots.
+func (s *SM) programSlot(block int) int { return s.id*len(s.blocks) + block }
+
+func (s *SM) schedulerOf(warpSlot int) *scheduler { return &s.schedulers[warpSlot%len(s.schedulers)] }
+
+// Room returns the first cycle in which the SM can start a block, as far as is known now.
+func (s *SM) Room() int64 {
+	room := int64(Never)
+	for i := range s.blocks {
+		if b := &s.blocks[i]; !b.resident {
+			room = min(room, b.end)
+		}
+	}
+	return room
+}
+
+// Blocks returns the number of resident blocks.
+func (s *SM) Blocks() int { return s.resident }
+
+// StartBlock starts the kernel's next block, for which there must be Room. It returns false if the
+// kernel has no more.
+func (s *SM) StartBlock(x *Context, now int64) (bool, error) {
+	slot := 0
+	for s.blocks[slot].resident || s.blocks[slot].end > now {
+		slot++
+	}
+	index, ok, err := x.Execution.NextBlock(s.programSlot(slot), s.id)
+	if !ok || err != nil {
+		return false, err
+	}
+	s.blocks[slot] = block{index: index, resident: true, running: s.perBlock, start: now, end: now + 1}
+	if s.resident++; s.resident == 1 {
+		s.busySince = now
+	}
+	if missing := (slot+1)*s.perBlock - len(s.warps); missing > 0 {
+		s.warps = append(s.warps, make([]warp, missing)...)
+	}
+	for i := range s.perBlock {
+		s.startWarp(x, slot, i, now)
+	}
+	return true, nil
+}
+
+func (s *SM) startWarp(x *Context, block, index int, now int64) {
+	slot := block*s.perBlock + index
+	w := &s.warps[slot]
+	*w = warp{block: uint8(block), index: uint8(index), previous: record.None, scoreboard: w.scoreboard[:0]}
+	w.begin(now)
+	s.recordArrival(x, slot)
+
+	// Warps are set up one after another.
+	s.nextWarp = max(s.nextWarp, now)
+	w.waitUntil(s.nextWarp, record.NoInstruction, record.None)
+	s.nextWarp += int64(x.Config.Launch.WarpInterval)
+
+	scheduler := s.schedulerOf(slot)
+	scheduler.add(slot)
+	s.advance(x, scheduler, len(scheduler.warps)-1, w)
+}
+
+// endWarp lets a warp with no more instructions drain.
+func (s *SM) endWarp(x *Context, w *warp) {
+	w.status = ended
+	if w.previous == record.None {
+		w.begin(w.since) // a trace recorded nothing for it
+	} else {
+		exited := max(w.since-1+int64(x.timings[isa.Exit].Latency), w.drained)
+		w.waitUntil(exited, record.Drain, record.None)
+		w.charge(&x.Kernel.Instructions[w.previous])
+	}
+	b := &s.blocks[w.block]
+	b.end = max(b.end, w.ready)
+	if b.running--; b.running == 0 {
+		s.blockEnds = min(s.blockEnds, b.end)
+	}
+}
+
+// endBlocks frees the blocks whose warps have all drained.
+func (s *SM) endBlocks(x *Context, now int64) {
+	s.blockEnds = Never
+	for slot := range s.blocks {
+		switch b := &s.blocks[slot]; {
+		case !b.resident || b.running > 0:
+		case b.end > now:
+			s.blockEnds = min(s.blockEnds, b.end)
+		default:
+			s.endBlock(x, slot)
+		}
+	}
+}
+
+func (s *SM) endBlock(x *Context, slot int) {
+	b := &s.blocks[slot]
+	for i := slot * s.perBlock; i < (slot+1)*s.perBlock; i++ {
+		s.recordWaits(i, b.end)
+		s.warps[i].status = absent
+	}
+	x.Execution.EndBlock(s.programSlot(slot))
+	x.Kernel.AddBlock(record.Block{Index: b.index, SM: int32(s.id), Slot: int32(slot), Start: b.start, End: b.end})
+	if s.resident--; s.resident == 0 {
+		x.Kernel.SMCycles += b.end - s.busySince
+	}
+	b.resident = false
+	b.end += int64(x.Config.Launch.SlotLatency)
+}

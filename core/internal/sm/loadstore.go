@@ -1,0 +1,75 @@
+package sm
+
+import (
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// loadStore takes a memory instruction's requests to the SM's L1, and moves the event's times to
+// when they are served. An instruction with no active lane only passes through the unit.
+func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *record.Event) {
+	w, a := &s.warps[slot], &x.access
+	instruction, latency := w.next, event.Done-event.Start
+	a.Instruction, a.Now, a.Counters, a.Traffic, a.Timeline = instruction, event.Issue, counters, &x.Kernel.Traffic, s.timeline
+	a.Warp, a.Lanes = s.id*x.Config.WarpSlots+slot, x.Kernel.Launch.WarpSize
+	a.Start, a.Done, a.Sent, a.Accepted, a.Level = event.Start, event.Start, event.Start, 0, record.NoMemory
+
+	for i := range x.effect.Requests {
+		s.l1.Serve(a, &x.effect.Requests[i], x.L2)
+	}
+	if len(x.effect.Requests) == 0 && x.effect.Mask != 0 {
+		// A trace has no addresses for these. A constant is taken to be a parameter, and a texel to be in L2.
+		switch instruction.Opcode {
+		case isa.LoadConstant:
+			a.Done, a.Level = s.parameters.load(x.Config, a.Start), record.ConstantCache
+		case isa.Texture:
+			a.Done, a.Level = a.Start+int64(x.Config.L2.Latency), record.L2
+		}
+	}
+	event.Start, event.Done, event.Level = a.Start, a.Done+latency, a.Level
+	if instruction.Opcode == isa.LoadConstant {
+		event.Level = min(event.Level, record.ConstantCache)
+	}
+
+	w.drained = max(w.drained, a.Sent)
+	switch instruction.Opcode {
+	case isa.Store, isa.Atomic:
+		w.visible = max(w.visible, event.Done)
+		x.WritesAccepted = max(x.WritesAccepted, a.Accepted)
+	case isa.CopyAsync:
+		w.copies.add(instruction.Index, event.Done)
+	}
+}
+
+// copyGroups tracks a warp's asynchronous copies, which write no register. The warp closes them
+// into groups, and can wait until only its latest few groups are in flight.
+type copyGroups struct {
+	open   copyGroup
+	closed [8]copyGroup // a ring
+	count  uint8
+}
+
+// A copyGroup is the last copy to finish, of a group and all the groups before it.
+type copyGroup struct {
+	done        uint32
+	instruction int32
+}
+
+func (g *copyGroups) add(instruction int32, done int64) {
+	if uint32(done) > g.open.done {
+		g.open = copyGroup{uint32(done), instruction}
+	}
+}
+
+func (g *copyGroups) commit() {
+	g.closed[int(g.count)%len(g.closed)] = g.open
+	g.count++
+}
+
+// allBut returns what a warp waits for if its latest groups may stay in flight.
+func (g *copyGroups) allBut(latest uint8) copyGroup {
+	if int(latest) >= len(g.closed) {
+		return copyGroup{}
+	}
+	return g.closed[int(g.count-1-latest)%len(g.closed)]
+}

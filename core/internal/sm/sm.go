@@ -1,0 +1,145 @@
+// Package sm models a streaming multiprocessor: warp schedulers, each with its own warps and
+// execution units, over one L1 and shared memory.
+//
+// In a cycle, each scheduler picks one warp that is ready and issues its next instruction:
+//
+//  1. the program executes it (issue.go);
+//  2. it takes its unit (units.go) and, if it has addresses, goes to memory (loadstore.go);
+//  3. the scoreboard notes when its result will be there (scoreboard.go);
+//  4. the warp looks at its next instruction, and works out what that must wait for (warp.go).
+//
+// A waiting warp knows the cycle in which it will be ready, so cycles in which no warp is ready
+// are never visited. The model leaves out register banks and operand collectors, dual issue, and
+// the stall counts and six dependence counters by which a real compiler stands in for a scoreboard.
+package sm
+
+import (
+	"math"
+	"slices"
+
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/memory"
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// Never is the cycle of something that is not due.
+const Never = math.MaxInt64
+
+// A Context is what the SMs of one GPU share. An SM keeps no pointer to it, so that a checkpoint of
+// an SM is a plain copy.
+type Context struct {
+	Config    *gpu.Config
+	Execution isa.Execution
+	L2        *memory.L2
+	// Kernel is the counters of the kernel that is running.
+	Kernel *record.Kernel
+
+	// Issued counts the warp instructions of the whole run.
+	Issued int64
+	// WritesAccepted is the cycle in which L2 has taken every write so far.
+	WritesAccepted int64
+	// Broke is set when a program asks for a pause.
+	Broke bool
+
+	timings [isa.Opcodes]gpu.Timing
+	effect  isa.Effect
+	access  memory.Access
+}
+
+// NewContext returns the shared state of a GPU that has run nothing.
+func NewContext(c *gpu.Config, execution isa.Execution) *Context {
+	x := &Context{Config: c, Execution: execution, L2: memory.NewL2(c)}
+	for opcode := range x.timings {
+		x.timings[opcode] = c.Timing(isa.Opcode(opcode))
+	}
+	return x
+}
+
+// Clone returns a checkpoint that counts into kernel.
+func (x *Context) Clone(kernel *record.Kernel) *Context {
+	return &Context{
+		Config: x.Config, Execution: x.Execution.Clone(), L2: x.L2.Clone(), Kernel: kernel,
+		Issued: x.Issued, WritesAccepted: x.WritesAccepted, timings: x.timings,
+	}
+}
+
+// An SM is one multiprocessor, for the time of one kernel.
+type SM struct {
+	schedulers []scheduler
+	warps      []warp  // by warp slot: a block slot's warps lie side by side
+	blocks     []block // by block slot
+	blockEnds  int64   // the next cycle in which a block ends
+	timeline   *record.Timeline
+
+	id          int
+	perBlock    int   // warps
+	resident    int   // blocks
+	busySince   int64 // when it last went from no block to one
+	nextWarp    int64 // the first cycle in which another warp can start
+	barrierFree int64 // the first cycle in which the barrier unit can take an arrival
+
+	code       instructionCache
+	parameters parameterCache
+	l1         memory.L1
+}
+
+// New returns an empty SM with cold caches, laid out for the running kernel.
+func New(x *Context, id int) *SM {
+	k := x.Kernel
+	blocks := min(int64(k.Occupancy.Blocks), (k.Launch.Grid.Count()+int64(x.Config.SMs)-1)/int64(x.Config.SMs))
+	s := &SM{
+		id: id, perBlock: k.Launch.Warps(), blockEnds: Never,
+		schedulers: make([]scheduler, x.Config.Schedulers),
+		blocks:     make([]block, k.Occupancy.Blocks),
+		l1:         memory.NewL1(x.Config, id, x.Config.L1Bytes(k.Launch, int(blocks))),
+	}
+	for i := range s.schedulers {
+		s.schedulers[i] = newScheduler(x.Config)
+	}
+	return s
+}
+
+// Cycle does what is due in one cycle, and returns the next cycle in which something is.
+func (s *SM) Cycle(x *Context, now int64) (int64, error) {
+	if s.blockEnds <= now {
+		s.endBlocks(x, now)
+	}
+	for i := range s.schedulers {
+		scheduler := &s.schedulers[i]
+		if scheduler.wake > now {
+			continue
+		}
+		if chosen := scheduler.pick(now); chosen >= 0 {
+			if err := s.issue(x, scheduler, chosen, now); err != nil {
+				return now, err
+			}
+		}
+	}
+	return s.Wake(), nil
+}
+
+// Wake returns the next cycle in which a warp is ready or a block ends.
+func (s *SM) Wake() int64 {
+	wake := s.blockEnds
+	for i := range s.schedulers {
+		wake = min(wake, s.schedulers[i].wake)
+	}
+	return wake
+}
+
+// Clone returns a checkpoint, which nobody watches.
+func (s *SM) Clone() *SM {
+	c := *s
+	c.timeline = nil
+	c.schedulers, c.warps, c.blocks = slices.Clone(s.schedulers), slices.Clone(s.warps), slices.Clone(s.blocks)
+	for i := range c.schedulers {
+		c.schedulers[i].warps = slices.Clone(c.schedulers[i].warps)
+	}
+	for i := range c.warps {
+		c.warps[i].scoreboard = slices.Clone(c.warps[i].scoreboard)
+	}
+	c.code.lines = slices.Clone(s.code.lines)
+	c.l1 = s.l1.Clone()
+	return &c
+}

@@ -1,0 +1,60 @@
+package sm
+
+import (
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// A unit is one pipelined execution unit. It starts an instruction every initiation interval, and
+// each gives its result a latency after its start. Some units have a queue, so that a warp can
+// hand over an instruction and go on while the unit is busy.
+type unit struct {
+	next   int64                // the first cycle in which it can start another
+	starts [gpu.MaxQueue]uint32 // when the latest instructions left the queue, as a ring
+	count  uint8
+}
+
+// book notes an instruction that starts in a cycle and holds the unit until another. It returns
+// the first cycle in which the unit can be issued one more.
+func (u *unit) book(start, until int64, queue int) int64 {
+	u.next = until
+	if queue == 0 {
+		return until
+	}
+	u.starts[u.count%gpu.MaxQueue] = uint32(start)
+	u.count++
+	// The queue has room once the oldest instruction that could be in it has left.
+	return int64(u.starts[(u.count-uint8(queue))%gpu.MaxQueue])
+}
+
+// tensorCycles returns how long a matrix instruction holds the tensor unit.
+func tensorCycles(c *gpu.Config, instruction *isa.Instruction) int64 {
+	rate := int64(c.Pipeline.TensorProducts)
+	return (int64(instruction.Products) + rate - 1) / rate
+}
+
+// throttleState names the wait of an instruction for its unit, given where it went in memory.
+func throttleState(c *gpu.Config, unit gpu.Unit, level record.Level) record.State {
+	switch {
+	case level >= record.L1:
+		return record.LGThrottle
+	case unit == gpu.LoadStore || c.Units[unit].Queue > 0:
+		return record.MIOThrottle
+	default:
+		return record.MathPipeThrottle
+	}
+}
+
+// dependenceState names the wait for an instruction's result. Arithmetic has a fixed latency;
+// what goes through a queue does not, so hardware tracks it with a scoreboard.
+func dependenceState(unit gpu.Unit, level record.Level) record.State {
+	switch {
+	case level >= record.L1:
+		return record.LongScoreboard
+	case unit == gpu.LoadStore || unit == gpu.Shuffle || unit == gpu.SFU:
+		return record.ShortScoreboard
+	default:
+		return record.Wait
+	}
+}
