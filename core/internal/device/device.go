@@ -82,7 +82,7 @@ func (d *Device) step() (int64, error) {
 	if err := d.dispatch(now); err != nil {
 		return 0, err
 	}
-	next, ended := int64(sm.Never), d.context.Kernel.BlocksEnded
+	next := int64(sm.Never)
 	for id, wake := range d.wakes {
 		if wake <= now {
 			var err error
@@ -92,17 +92,10 @@ func (d *Device) step() (int64, error) {
 			}
 			d.wakes[id] = wake
 			if d.context.Kernel.BlocksEnded != before {
-				d.noteRoom(id)
+				d.blockEnded(id, now+1)
 			}
 		}
 		next = min(next, wake)
-	}
-	if ended != d.context.Kernel.BlocksEnded {
-		d.lastEnd = now
-		// A block can start in the cycle in which another ends.
-		if d.due <= now {
-			return now, nil
-		}
 	}
 	if d.exhausted && d.started == d.context.Kernel.BlocksEnded {
 		d.ends = max(d.lastEnd+int64(d.context.Config.Launch.KernelDrain), d.context.WritesAccepted, now)

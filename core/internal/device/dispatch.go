@@ -37,7 +37,7 @@ func (d *Device) dispatch(now int64) error {
 		}
 		s := d.sm(id)
 		ok, err := s.StartBlock(d.context, now)
-		if !ok {
+		if !ok { // a trace may lack some of the grid's blocks
 			d.exhausted, d.due = true, sm.Never
 			return err
 		}
@@ -46,12 +46,16 @@ func (d *Device) dispatch(now int64) error {
 		d.free = max(d.free, now*100) + d.interval
 		d.wakes[id], d.room[id] = s.Wake(), s.Room()
 		d.due = max(d.free/100, slices.Min(d.room))
+		if d.started == d.context.Kernel.Launch.Grid.Count() {
+			d.exhausted, d.due = true, sm.Never
+		}
 	}
 	return nil
 }
 
-// noteRoom follows the end of a block on an SM.
-func (d *Device) noteRoom(id int) {
+// blockEnded follows the end of a block on an SM.
+func (d *Device) blockEnded(id int, cycle int64) {
+	d.lastEnd = cycle
 	if d.room[id] = d.sms[id].Room(); !d.exhausted {
 		d.due = min(d.due, max(d.free/100, d.room[id]))
 	}

@@ -102,9 +102,6 @@ func New(x *Context, id int) *SM {
 
 // Cycle does what is due in one cycle, and returns the next cycle in which something is.
 func (s *SM) Cycle(x *Context, now int64) (int64, error) {
-	if s.blockEnds <= now {
-		s.endBlocks(x, now)
-	}
 	for i := range s.schedulers {
 		scheduler := &s.schedulers[i]
 		if scheduler.wake > now {
@@ -116,12 +113,15 @@ func (s *SM) Cycle(x *Context, now int64) (int64, error) {
 			}
 		}
 	}
+	if s.blockEnds <= now+1 {
+		s.endBlocks(x, now+1)
+	}
 	return s.Wake(), nil
 }
 
-// Wake returns the next cycle in which a warp is ready or a block ends.
+// Wake returns the next cycle in which a warp is ready, or that is a block's last.
 func (s *SM) Wake() int64 {
-	wake := s.blockEnds
+	wake := s.blockEnds - 1
 	for i := range s.schedulers {
 		wake = min(wake, s.schedulers[i].wake)
 	}
