@@ -16,6 +16,7 @@ type Lanes struct {
 	In, Out []*alu.Row
 
 	upperIn, upperOut []*alu.Row // lanes 32 to 63
+	x *execution
 }
 
 // Get returns source i in a lane, or 0 if the lane takes no part.
@@ -37,3 +38,51 @@ func (l *Lanes) Set(i, lane int, value uint64) {
 		l.upperOut[i][lane&31] = value
 	}
 }
+
+// Special returns a special value as a lane would read it.
+func (l *Lanes) Special(s Special, dimension, lane int) uint64 {
+	return l.x.special(s, dimension, lane, l.Mask)
+}
+
+// Print adds text to the program's output.
+func (l *Lanes) Print(text string) { l.x.print(text) }
+
+// Errorf returns a fault of a lane at this instruction. The text follows the thread's name, so it
+// starts with a verb.
+func (l *Lanes) Errorf(lane int, format string, args ...any) *isa.Error {
+	return l.x.fault(lane, format, args...)
+}
+
+// Resolve returns the space that an address points into, which is not Generic, and its place there.
+func (l *Lanes) Resolve(space Space, address uint64) (Space, uint64) {
+	return l.x.resolve(space, address)
+}
+
+// Read copies from memory on behalf of a lane. It makes no request.
+func (l *Lanes) Read(space Space, lane int, address uint64, into []byte) error {
+	space, address = l.x.resolve(space, address)
+	return l.x.read(space, lane, address, into, Weak)
+}
+
+// Write copies to memory on behalf of a lane. It makes no request.
+func (l *Lanes) Write(space Space, lane int, address uint64, from []byte) error {
+	space, address = l.x.resolve(space, address)
+	return l.x.write(space, lane, address, from, Weak)
+}
+
+// Request adds a request to the effect, and returns its addresses to fill in from Resolve.
+func (l *Lanes) Request(space Space, bytes int, mask uint64) *[64]uint64 {
+	return l.Effect.Access(timedSpace[space], bytes, mask)
+}
+
+// Misaligned returns the fault of an access whose address is not a multiple of its size.
+func (l *Lanes) Misaligned(space Space, lane int, address uint64, bytes int) error {
+	space, address = l.x.resolve(space, address)
+	return l.x.misaligned(space, lane, address, bytes)
+}
+
+// Allocate returns the global address of new bytes in the heap, or 0 if it has no room.
+func (l *Lanes) Allocate(bytes uint64) uint64 { return l.x.heap.allocate(bytes) }
+
+// Free gives back what Allocate returned, and reports whether the address was one of those.
+func (l *Lanes) Free(address uint64) bool { return l.x.heap.free(address) }

@@ -87,6 +87,9 @@ type Function struct {
 	// AddressOf a Local variable, which a Call copies to and from its own.
 	Parameters, Results []Operand
 
+	// Shared lists variables that take up shared memory, in this order, even if nothing names them.
+	Shared []*Variable
+
 	// Registers describes Reg 1, 2, and so on. NewRegister adds to it.
 	Registers []Register
 	// Steps are the instructions. The last one must not fall through.

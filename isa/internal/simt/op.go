@@ -55,6 +55,10 @@ const (
 	Barrier
 	// Custom runs Custom.Run once for the warp.
 	Custom
+
+	// Link makes the rest.
+	supply  // sets Dst[0] to a value that differs between warps or calls
+	request // reports a load of arguments whose values are already known
 )
 
 // An Operand is a source of an Op. The zero Operand is absent, and reads as 0.
@@ -143,6 +147,8 @@ type Access struct {
 	Address
 	// Bytes is the size of one element: 1, 2, 4 or 8; for Copy, the whole size, up to 16.
 	Bytes int
+	// Type is the launch file's name for the element, if the instruction says. Entry uses it.
+	Type string
 	// Signed makes a Load or an Atomic extend the sign to 64 bits. Otherwise it extends with zeros.
 	Signed bool
 	// Unaligned allows any address. Otherwise it must be a multiple of the size of all the elements.
@@ -169,6 +175,11 @@ const (
 // A Combiner gives the new value of an element that an Atomic finds in a space, which is never
 // Generic. The old value is extended with zeros; b and c have unspecified upper bits.
 type Combiner func(old, b, c uint64, space Space) uint64
+
+// Combining returns a Combiner that is the same in every space.
+func Combining(f alu.Scalar) Combiner {
+	return func(old, b, c uint64, _ Space) uint64 { return f(old, b, c, 0) }
+}
 
 // A CallSite lists what a Call passes and gets back. An argument is a register, an immediate, or an
 // AddressOf a Local variable, which stands for its contents; a result is the first or the last.
@@ -201,6 +212,8 @@ type CustomOp struct {
 	// Members is true if the last Src is, in each lane, a mask of the lanes that must take part.
 	// The operation waits for those that have not ended, and then runs once for them all.
 	Members bool
+	// Pointee is, if Src[0] is an address, the launch file's name for what it points to. Entry uses it.
+	Pointee string
 	// Run computes the results. An *isa.Error that it returns is given the line, block and thread.
 	Run func(l *Lanes) error
 }
@@ -250,3 +263,6 @@ func (o *Op) Results(visit func(Reg)) {
 		}
 	}
 }
+
+// waits reports whether lanes may have to wait at the operation for others.
+func (o *Op) waits() bool { return o.Kind == Barrier || o.Kind == Custom && o.Custom.Members }

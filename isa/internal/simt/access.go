@@ -1,0 +1,311 @@
+package simt
+
+import (
+	"encoding/binary"
+
+	"warpline/isa"
+	"warpline/isa/internal/simt/alu"
+)
+
+// A warp's loads, stores and atomics: the lanes' addresses, the requests that the timing model
+// sees, and the values.
+
+var timedSpace = [...]isa.Space{Global: isa.Global, Shared: isa.Shared, Local: isa.Local, Constant: isa.Constant, Param: isa.Constant}
+
+// maxRequestBytes is the most that a lane moves in one request. A longer vector takes several.
+const maxRequestBytes = 32
+
+// addressesOf computes an address in every lane.
+func (x *execution) addressesOf(a *address, into *[64]uint64) {
+	offset, baseMask, wrap := a.offset, a.baseMask, a.wrap
+	if a.inFrame {
+		offset += uint64(x.warp.call.firstByte())
+	}
+	for half := range x.halves {
+		base, to := x.row(a.base, half), (*alu.Row)(into[32*half:])
+		for i := 0; i < 32; i += 4 {
+			to[i] = (base[i]&baseMask + offset) & wrap
+			to[i+1] = (base[i+1]&baseMask + offset) & wrap
+			to[i+2] = (base[i+2]&baseMask + offset) & wrap
+			to[i+3] = (base[i+3]&baseMask + offset) & wrap
+		}
+	}
+}
+
+// elements returns how many elements an operation moves in each lane.
+func (o *detail) elements() int {
+	switch {
+	case o.Kind == Load:
+		return len(o.dst)
+	case o.Kind == Store || o.Access.Vector:
+		return len(o.src)
+	}
+	return 1
+}
+
+func (x *execution) access(o *detail, mask uint64) error {
+	a, size := o.Access, o.Access.Bytes*o.elements()
+	if space := o.address.space; space != Generic {
+		addresses := &x.addresses
+		if !a.Quiet {
+			addresses = x.effect.Access(timedSpace[space], min(size, maxRequestBytes), mask)
+		}
+		x.addressesOf(&o.address, addresses)
+		return x.accessIn(space, o, addresses, mask)
+	}
+	x.addressesOf(&o.address, &x.copied)
+	for mask != 0 {
+		space, lanes := x.takeSpace(&x.copied, mask)
+		addresses := &x.addresses
+		if !a.Quiet {
+			addresses = x.effect.Access(timedSpace[space], min(size, maxRequestBytes), lanes)
+		}
+		window := Window(space, x.module.AddressBits)
+		for lane, generic := range x.copied[:x.warpSize] {
+			addresses[lane] = generic - window
+		}
+		if err := x.accessIn(space, o, addresses, lanes); err != nil {
+			return err
+		}
+		mask &^= lanes
+	}
+	return nil
+}
+
+// takeSpace returns the space of the first lane's generic address, and the lanes that point there.
+func (x *execution) takeSpace(addresses *[64]uint64, mask uint64) (Space, uint64) {
+	bits := x.module.AddressBits
+	_, shift := windowLayout(bits)
+	first := addresses[firstLane(mask)]
+	space, lanes := SpaceOf(first, bits), mask
+	for ; mask != 0; mask &= mask - 1 {
+		if a := addresses[firstLane(mask)&63]; (a^first)>>shift != 0 && SpaceOf(a, bits) != space {
+			lanes &^= mask & -mask
+		}
+	}
+	return space, lanes
+}
+
+// accessIn does an operation for lanes whose addresses are all in one space.
+func (x *execution) accessIn(space Space, o *detail, addresses *[64]uint64, mask uint64) error {
+	a := o.Access
+	if space == Local {
+		if err := x.growStack(x.warp.stack); err != nil {
+			return err
+		}
+	}
+	for half := range x.halves {
+		lanes, row := uint32(mask>>(32*half)), (*alu.Row)(addresses[32*half:])
+		if lanes == 0 || lanes == 1<<32-1 && x.accessWhole(space, o, row, half) {
+			continue
+		}
+		if err := x.accessLanes(space, o, addresses, uint64(lanes)<<(32*half)); err != nil {
+			return err
+		}
+	}
+	x.noteAccess(o, addresses, mask)
+	if space == Param && !a.Quiet {
+		for lane := range addresses {
+			addresses[lane] += argumentsInBank
+		}
+	}
+	return nil
+}
+
+// noteAccess tells those who watch for spinning and for races that an operation is done.
+func (x *execution) noteAccess(o *detail, addresses *[64]uint64, mask uint64) {
+	order := o.Access.Order
+	if w := x.warp; len(w.paths) > 0 && len(o.dst) > 0 {
+		w.spin.loads = true
+		if lane := firstLane(mask); order != Weak {
+			w.spin.polled(addresses[lane] ^ *x.lane(o.dst[0], lane)<<8)
+		}
+	}
+	if order == Synchronizing {
+		x.synchronize(mask)
+	}
+}
+
+// accessWhole is the usual case, made fast: 32 lanes load or store aligned words within one piece
+// of memory. If that is not so, it does nothing and returns false.
+func (x *execution) accessWhole(space Space, o *detail, addresses *alu.Row, half int) bool {
+	bytes := o.Access.Bytes
+	if o.Kind == Atomic || space == Local || space == Shared && x.block.shadow != nil {
+		return false
+	}
+	data, start := x.piece(space, 0, addresses[0], o.Kind == Store)
+	size := uint64(bytes * o.elements())
+	if uint64(len(data)) < size || size&(size-1) != 0 || !fits(addresses, start, uint64(len(data))-size, size) {
+		return false
+	}
+	if o.Kind == Store {
+		for i, p := range o.src {
+			scatter(data[i*bytes:], start, addresses, x.row(p, half), bytes)
+		}
+		return true
+	}
+	for i, p := range o.dst {
+		d := x.row(p, half)
+		gather(d, data[i*bytes:], start, addresses, bytes)
+		if o.Access.Signed && bytes < 8 {
+			for lane, value := range d {
+				d[lane] = extend(value, bytes, true)
+			}
+		}
+	}
+	return true
+}
+
+// fits reports whether every address is a multiple of size, and at most last past start.
+func fits(addresses *alu.Row, start, last, size uint64) bool {
+	var all, signs uint64
+	for _, a := range addresses {
+		all |= a
+		signs |= (a - start) | (last + start - a)
+	}
+	return all&(size-1) == 0 && signs>>63 == 0
+}
+
+func gather(d *alu.Row, data []byte, start uint64, addresses *alu.Row, bytes int) {
+	if bytes != 4 {
+		for lane, a := range addresses {
+			d[lane] = element(data[a-start:], bytes)
+		}
+		return
+	}
+	for lane, a := range addresses {
+		a -= start
+		d[lane] = uint64(binary.LittleEndian.Uint32(data[a : a+4]))
+	}
+}
+
+func scatter(data []byte, start uint64, addresses, values *alu.Row, bytes int) {
+	if bytes != 4 {
+		for lane, a := range addresses {
+			putElement(data[a-start:], bytes, values[lane])
+		}
+		return
+	}
+	for lane, a := range addresses {
+		a -= start
+		binary.LittleEndian.PutUint32(data[a:a+4], uint32(values[lane]))
+	}
+}
+
+// accessLanes does an operation one lane at a time, in lane order, with every check.
+func (x *execution) accessLanes(space Space, o *detail, addresses *[64]uint64, mask uint64) error {
+	a := o.Access
+	size := a.Bytes * o.elements()
+	watched := space == Shared && x.block.shadow != nil
+	var data []byte
+	var start uint64
+	for ; mask != 0; mask &= mask - 1 {
+		lane := firstLane(mask)
+		address := addresses[lane&63]
+		if !a.Unaligned && address&uint64(size-1) != 0 {
+			return x.misaligned(space, lane, address, size)
+		}
+		if address-start >= uint64(len(data)) || space == Local {
+			data, start = x.piece(space, lane, address, o.Kind != Load)
+		}
+		if offset := address - start; !watched && offset < uint64(len(data)) && size <= len(data)-int(offset) {
+			x.operate(space, o, lane, data[offset:])
+		} else if err := x.operateOnCopy(space, o, lane, address, size); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// operateOnCopy serves an access that is watched for races, lies in several pieces, or is outside memory.
+func (x *execution) operateOnCopy(space Space, o *detail, lane int, address uint64, size int) error {
+	buffer, order := x.bytes[:size], o.Access.Order
+	if o.Kind != Store {
+		var err error
+		if o.Kind == Atomic && order == Synchronizing { // an exchange may well be the first write
+			err = x.eachPiece(space, lane, address, buffer, false)
+		} else {
+			err = x.read(space, lane, address, buffer, order)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	x.operate(space, o, lane, buffer)
+	if o.Kind == Load {
+		return nil
+	}
+	return x.write(space, lane, address, buffer, order)
+}
+
+// operate does an operation for one lane on the bytes that it addresses.
+func (x *execution) operate(space Space, o *detail, lane int, data []byte) {
+	a := o.Access
+	switch o.Kind {
+	case Load:
+		for i, p := range o.dst {
+			*x.lane(p, lane) = extend(element(data[i*a.Bytes:], a.Bytes), a.Bytes, a.Signed)
+		}
+	case Store:
+		for i, p := range o.src {
+			putElement(data[i*a.Bytes:], a.Bytes, *x.lane(p, lane))
+		}
+	default:
+		var old [8]uint64
+		for i := range o.elements() {
+			var c uint64
+			if !a.Vector && len(o.src) > 1 {
+				c = *x.lane(o.src[1], lane)
+			}
+			old[i] = element(data[i*a.Bytes:], a.Bytes)
+			putElement(data[i*a.Bytes:], a.Bytes, a.Combine(old[i], *x.lane(o.src[i], lane), c, space))
+		}
+		for i, p := range o.dst {
+			*x.lane(p, lane) = extend(old[i], a.Bytes, a.Signed)
+		}
+	}
+}
+
+// copyMemory does an asynchronous copy at once. Its requests are the read, then the write.
+func (x *execution) copyMemory(o *detail, mask uint64) error {
+	size := o.Access.Bytes
+	from, to := &x.copied, &x.addresses
+	x.addressesOf(&o.from, from)
+	x.addressesOf(&o.address, to)
+	var reading uint64
+	for m := mask; m != 0; m &= m - 1 {
+		lane := firstLane(m)
+		buffer, count := x.bytes[:size], size
+		if len(o.src) > 0 {
+			count = int(min(uint32(*x.lane(o.src[0], lane)), uint32(size)))
+		}
+		clear(buffer[count:])
+		if count > 0 {
+			reading |= m & -m
+			if from[lane]%uint64(size) != 0 {
+				return x.misaligned(o.from.space, lane, from[lane], size)
+			}
+			if err := x.read(o.from.space, lane, from[lane], buffer[:count], Weak); err != nil {
+				return err
+			}
+		}
+		if to[lane]%uint64(size) != 0 {
+			return x.misaligned(o.address.space, lane, to[lane], size)
+		}
+		if err := x.write(o.address.space, lane, to[lane], buffer, Weak); err != nil {
+			return err
+		}
+	}
+	if reading != 0 {
+		*x.effect.Access(timedSpace[o.from.space], size, reading) = *from
+	}
+	*x.effect.Access(timedSpace[o.address.space], size, mask) = *to
+	return nil
+}
+
+func (x *execution) requestArguments(o *detail, mask uint64) {
+	addresses := x.effect.Access(isa.Constant, min(o.Access.Bytes, maxRequestBytes), mask)
+	for lane := range x.warpSize {
+		addresses[lane] = argumentsInBank + o.address.offset
+	}
+}

@@ -1,0 +1,124 @@
+package simt
+
+import (
+	"warpline/isa"
+	"warpline/isa/internal/simt/alu"
+)
+
+// code is a kernel and the functions that it calls, ready to run.
+//
+// Thousands of warps take turns, so a warp's registers are seldom in the host's cache when its turn
+// comes. Arithmetic is therefore put off: a stretch of unguarded arithmetic steps does nothing as
+// it issues, and is computed all at once by the step that ends it. A value that is born and dies
+// within such a stretch lies in a scratch row that all warps share.
+type code struct {
+	functions    []*function // the kernel first
+	byEntry      map[uint64]*function
+	steps        []step
+	instructions []*isa.Instruction // one for each step
+	rewrites     []isa.Rewrite
+	// keep is true if every named register has storage of its own, and so can be shown at any time.
+	keep bool
+
+	// common describes the registers that belong to no warp: constants and scratch.
+	common []constant
+
+	// addresses has the Shared and Param variables, and the Local ones within their frames.
+	addresses                   map[*Variable]uint64
+	shared                      []*Variable // by rising address
+	staticShared, dynamicShared int         // where the static part ends and the dynamic one starts
+	parameterBytes              int
+
+	scoreboardEntries, registerCount int
+}
+
+// A function is the compiled form of a Function.
+type function struct {
+	source *Function
+	graph  *graph
+	first  int32 // its first step in the code
+
+	rows                   int // of one call's registers
+	frameBytes, frameAlign uint32
+	locals                 []*Variable // by rising address
+	parameters, results    []slot
+
+	// By Reg:
+	places     []place
+	spans      []span
+	scoreboard []isa.Register
+	constants  map[Reg]fixed // registers that only ever hold one constant, and have no storage
+}
+
+// A fixed register holds a constant after a step.
+type fixed struct {
+	operand Operand
+	step    int
+}
+
+// A place is a register's first row: in the call's own rows or, if negative, complemented in the common ones.
+type place int32
+
+// A slot is an argument or a result of a call: a register, or bytes of the call's frame.
+type slot struct {
+	place         place
+	offset, bytes uint32
+	inFrame       bool
+}
+
+// A constant is what a common register holds when a kernel begins.
+type constant struct {
+	kind    constantKind
+	special Special
+	signed  bool
+	bytes   uint8
+	value   uint64 // the number, the special value's dimension or the argument's offset
+}
+
+type constantKind uint8
+
+const (
+	number constantKind = iota
+	launchValue
+	argumentValue
+)
+
+// A step is the compiled form of a Step.
+type step struct {
+	// deferred is true if the step's operations are in the before of a later step.
+	deferred         bool
+	guarded, negated bool
+	guard            place
+	before, ops      []op
+
+	rejoin   rejoin
+	function *function
+	position int32 // for the spans of registers
+	done     int   // how many of the stretch's operations belong to earlier steps
+}
+
+// An op is the compiled form of an Op. Arithmetic, which is most of them, needs no detail.
+type op struct {
+	kind Kind
+	// anyLane is true if the result may be written in idle lanes too.
+	anyLane       bool
+	d, a, b, c, e place
+	f             alu.Func
+	*detail
+}
+
+type detail struct {
+	*Op
+	dst, src           []place
+	address, from      address
+	targets            []int32
+	arguments, results []slot
+}
+
+// An address is (base&baseMask + offset) & wrap, plus the frame's start if inFrame.
+type address struct {
+	space                  Space
+	inFrame                bool
+	base                   place
+	baseMask, offset, wrap uint64
+}

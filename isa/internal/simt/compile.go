@@ -1,0 +1,378 @@
+package simt
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"warpline/isa/internal/simt/alu"
+)
+
+// A compiler turns one kernel and its functions into code.
+type compiler struct {
+	*program
+	*code
+	halves    int // rows to a register
+	constants map[constant]place
+	scratch   []place
+	sink      place // takes results that are thrown away
+
+	f *function // the one being compiled
+}
+
+// The estimate of a thread's registers adds a few for addresses and the stack, within a GPU's range.
+const spareRegisters, fewestRegisters, mostRegisters = 4, 16, 255
+
+func (p *program) compile(v variant) (*code, error) {
+	sources, err := p.reachable(v.kernel)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiler{program: p, halves: p.module.WarpSize / 32, constants: map[constant]place{}}
+	c.code = &code{keep: v.keep, byEntry: map[uint64]*function{}, addresses: map[*Variable]uint64{}}
+	c.sink = c.newCommon(constant{})
+	for _, source := range sources {
+		if len(source.Steps) == 0 {
+			return nil, p.errorf(source.Line, "%s has no instructions", source.Name)
+		}
+		f := &function{source: source, graph: newGraph(source.Steps), first: int32(len(c.instructions))}
+		c.functions, c.byEntry[p.entries[source]] = append(c.functions, f), f
+		estimate := min(max(c.describe(f)+spareRegisters, fewestRegisters), cmp.Or(v.kernel.MaxRegisters, mostRegisters))
+		c.registerCount = max(c.registerCount, cmp.Or(source.RegisterCount, estimate))
+		c.rewrites = append(c.rewrites, source.Rewrites...)
+		if c.scoreboardEntries > MaxLiveRegisters {
+			return nil, p.errorf(source.Line, "%s has more than %d registers in use at once", source.Name, MaxLiveRegisters).
+				Advise("keep large arrays in memory")
+		}
+	}
+	if err := c.placeVariables(); err != nil {
+		return nil, err
+	}
+	c.steps = make([]step, len(c.instructions))
+	for _, c.f = range c.functions {
+		c.compileFunction()
+	}
+	return c.code, nil
+}
+
+// placeVariables lays out the arguments, the shared memory, and each function's frame.
+func (c *compiler) placeVariables() error {
+	kernel := c.functions[0].source
+	for _, parameter := range kernel.Parameters {
+		v := parameter.Variable
+		if c.parameterBytes = c.placeAt(v, c.parameterBytes); c.parameterBytes > MaxParameterBytes {
+			return c.errorf(v.Line, "the parameters of %s take more than %d bytes", kernel.Name, MaxParameterBytes).
+				Advise("pass large data in a buffer")
+		}
+	}
+	var unsized []*Variable
+	dynamicAlign := 1
+	for _, v := range variablesOf(Shared, c.functions...) {
+		if v.Unsized {
+			unsized, dynamicAlign = append(unsized, v), max(dynamicAlign, v.Align, 16)
+			continue
+		}
+		c.shared = append(c.shared, v)
+		if c.staticShared = c.placeAt(v, c.staticShared); c.staticShared > MaxSharedBytes {
+			return c.errorf(v.Line, "with `%s`, a block needs more than %d bytes of shared memory", v.Name, MaxSharedBytes).
+				Advise("make it smaller")
+		}
+	}
+	c.dynamicShared = alignUp(c.staticShared, dynamicAlign)
+	for _, v := range unsized {
+		c.addresses[v], c.shared = uint64(c.dynamicShared), append(c.shared, v)
+	}
+	for _, f := range c.functions {
+		f.locals, f.frameAlign = variablesOf(Local, f), 16
+		end := 0
+		for _, v := range f.locals {
+			if end = c.placeAt(v, end); end > MaxLocalBytes {
+				return c.errorf(v.Line, "with `%s`, a thread needs more than %d bytes of local memory", v.Name, MaxLocalBytes).
+					Advise("keep large arrays in a buffer")
+			}
+			f.frameAlign = max(f.frameAlign, uint32(v.Align))
+		}
+		f.frameBytes = uint32(end)
+	}
+	return nil
+}
+
+// placeAt puts a variable at the first fitting address from next, and returns where it ends.
+func (c *compiler) placeAt(v *Variable, next int) int {
+	start := alignUp(next, v.Align)
+	c.addresses[v] = uint64(start)
+	return start + min(v.Bytes, 1<<30)
+}
+
+// variablesOf returns the variables in a space that functions name, in the order of their lines.
+func variablesOf(space Space, functions ...*function) []*Variable {
+	var found []*Variable
+	seen := map[*Variable]bool{}
+	add := func(o Operand) {
+		if v := o.Variable; v != nil && v.Space == space && !seen[v] {
+			seen[v], found = true, append(found, v)
+		}
+	}
+	for _, f := range functions {
+		for _, v := range f.source.Shared {
+			add(AddressOf(v, 0))
+		}
+		for _, o := range slices.Concat(f.source.Results, f.source.Parameters) {
+			add(o)
+		}
+		eachOp(f.source, func(o *Op) {
+			o.Sources(add)
+			if o.Call != nil {
+				for _, result := range o.Call.Results {
+					add(result)
+				}
+			}
+		})
+	}
+	slices.SortStableFunc(found, func(a, b *Variable) int { return cmp.Compare(a.Line, b.Line) })
+	return found
+}
+
+func (c *compiler) compileFunction() {
+	f := c.f
+	steps, registers := c.simplify()
+	compiled := c.steps[f.first : int(f.first)+len(steps)]
+	rejoins := f.graph.rejoins()
+	inCode := func(step int32) int32 {
+		if step == nowhere {
+			return nowhere
+		}
+		return f.first + step
+	}
+	for i := range steps {
+		block := f.graph.blockOf[i]
+		compiled[i].function = f
+		compiled[i].deferred = steps[i].canWait() && i != f.graph.blocks[block].last
+		compiled[i].rejoin = rejoin{inCode(rejoins[block].strict), inCode(rejoins[block].early)}
+	}
+	c.placeRegisters(steps, compiled, registers)
+	for _, r := range slices.Sorted(maps.Keys(f.constants)) {
+		f.places[r] = c.source(f.constants[r].operand)
+	}
+	if !f.source.Kernel {
+		f.parameters, f.results = c.slots(f.source.Parameters), c.slots(f.source.Results)
+	}
+	var stretch []op
+	for i := range steps {
+		from, to := &steps[i], &compiled[i]
+		to.done = len(stretch)
+		stretch = c.compileOps(stretch, from.Before, false)
+		if from.canWait() {
+			stretch = c.compileOps(stretch, from.Ops, false)
+		} else {
+			to.guarded, to.negated = from.Guard != NoReg, from.Negated
+			to.guard, to.ops = c.source(R(from.Guard)), c.compileOps(nil, from.Ops, to.guarded)
+		}
+		if !to.deferred {
+			to.before, stretch = stretch, nil
+		}
+	}
+}
+
+// canWait reports whether nothing but later steps of the same warp can tell when the step ran.
+func (s *Step) canWait() bool {
+	return s.Guard == NoReg && !slices.ContainsFunc(s.Ops, func(o Op) bool {
+		return o.Kind != Compute && o.Kind != Move && (o.Kind != supply || o.Src[0].Special == Clock)
+	})
+}
+
+// placeRegisters gives each register a place: a scratch one if it lives within one stretch.
+func (c *compiler) placeRegisters(steps []Step, compiled []step, registers int) {
+	f := c.f
+	lasting := make([]bool, registers+1)
+	m := c.mentionOps(steps, lasting)
+	f.spans, f.places = m.spans(), make([]place, registers+1)
+	stretchAt, stretch := make([]int32, m.position+3), int32(0)
+	for i := range steps {
+		compiled[i].position = m.starts[i]
+		for p := m.starts[i]; p < m.starts[i+1]; p++ {
+			stretchAt[p] = stretch
+		}
+		if !compiled[i].deferred {
+			stretch++
+		}
+	}
+	kept := func(r Reg) bool {
+		return c.keep && int(r) <= len(f.source.Registers) && f.source.Registers[r-1].Name != ""
+	}
+	brief := func(r Reg) bool {
+		s := f.spans[r]
+		return !kept(r) && !lasting[r] && !s.crosses && stretchAt[s.from] == stretchAt[s.to]
+	}
+	share(f.spans, brief, func(r Reg, n int) {
+		if n == len(c.scratch) {
+			c.scratch = append(c.scratch, c.newCommon(constant{}))
+		}
+		f.places[r] = c.scratch[n]
+	})
+	count := share(f.spans, func(r Reg) bool { return !brief(r) && !kept(r) },
+		func(r Reg, n int) { f.places[r] = place(n * c.halves) })
+	for r := Reg(1); int(r) <= registers; r++ {
+		if f.spans[r].used && kept(r) {
+			f.places[r] = place(count * c.halves)
+			count++
+		}
+	}
+	f.places[NoReg], f.rows = c.sink, count*c.halves
+}
+
+// mentionOps lists where registers appear, and marks those that must outlast a wait or a call.
+func (c *compiler) mentionOps(steps []Step, lasting []bool) *mentions {
+	m := newMentions(c.f.graph, len(lasting)-1)
+	read := func(r Reg) {
+		if _, constant := c.f.constants[r]; !constant {
+			m.add(r, isRead)
+		}
+	}
+	mention := func(ops []Op, guarded bool) {
+		for i := range ops {
+			o := &ops[i]
+			m.position++
+			o.Sources(func(s Operand) {
+				read(s.Reg)
+				lasting[s.Reg] = lasting[s.Reg] || o.waits()
+			})
+			if o.Kind == Compute || o.Kind == Move {
+				m.position++ // so that the result may take the place of a source
+			}
+			o.Results(func(r Reg) { m.add(r, writeRole(guarded)) })
+		}
+	}
+	for _, parameter := range c.f.source.Parameters {
+		m.add(parameter.Reg, isWritten)
+		lasting[parameter.Reg] = true
+	}
+	for i := range steps {
+		m.beginStep(i)
+		mention(steps[i].Before, false)
+		m.position++
+		read(steps[i].Guard)
+		mention(steps[i].Ops, steps[i].Guard != NoReg)
+		m.position++
+	}
+	return m
+}
+
+func copyRow(d, a, _, _, _ *alu.Row) { *d = *a }
+
+func (c *compiler) compileOps(to []op, ops []Op, guarded bool) []op {
+	for i := range ops {
+		o := &ops[i]
+		compiled := op{kind: o.Kind, f: o.Func, d: c.sink}
+		if len(o.Dst) > 0 {
+			compiled.d = c.f.places[o.Dst[0]]
+		}
+		compiled.anyLane = compiled.d < 0 && !guarded
+		switch o.Kind {
+		case Move:
+			compiled.kind, compiled.f = Compute, copyRow
+			fallthrough
+		case Compute:
+			var sources [4]Operand
+			copy(sources[:], o.Src)
+			compiled.a, compiled.b = c.source(sources[0]), c.source(sources[1])
+			compiled.c, compiled.e = c.source(sources[2]), c.source(sources[3])
+		default:
+			compiled.detail = c.detail(o)
+		}
+		to = append(to, compiled)
+	}
+	return to
+}
+
+func (c *compiler) detail(o *Op) *detail {
+	d := &detail{Op: o}
+	for _, r := range o.Dst {
+		d.dst = append(d.dst, c.f.places[r])
+	}
+	if o.Kind == supply {
+		if v := o.Src[0].Variable; v != nil {
+			d.address.offset = c.addresses[v] + o.Src[0].Value
+		}
+		return d
+	}
+	for _, s := range o.Src {
+		d.src = append(d.src, c.source(s))
+	}
+	for _, target := range o.Targets {
+		d.targets = append(d.targets, c.f.first+int32(target))
+	}
+	if o.Access != nil {
+		d.address, d.from = c.address(o.Access.Address), c.address(o.Access.From)
+	}
+	if o.Call != nil {
+		d.arguments, d.results = c.slots(o.Call.Arguments), c.slots(o.Call.Results)
+	}
+	return d
+}
+
+func (c *compiler) address(a Address) address {
+	bits := c.module.AddressBits
+	compiled := address{space: a.Space, base: c.source(a.Base), offset: uint64(a.Offset), baseMask: ^uint64(0), wrap: ^uint64(0)}
+	if a.Narrow {
+		compiled.baseMask = 1<<32 - 1
+	}
+	if bits == 32 || a.Space > Global {
+		compiled.wrap = 1<<32 - 1
+	}
+	if v := a.Variable; v != nil {
+		compiled.offset += c.addressOf(v)
+		compiled.inFrame = v.Space == Local
+		if a.Space == Generic {
+			compiled.offset += Window(v.Space, bits)
+		}
+	}
+	return compiled
+}
+
+func (c *compiler) addressOf(v *Variable) uint64 {
+	if r := c.variables[v]; r != nil {
+		return r.base - Window(v.Space, c.module.AddressBits)
+	}
+	return c.addresses[v]
+}
+
+func (c *compiler) slots(operands []Operand) []slot {
+	slots := make([]slot, len(operands))
+	for i, o := range operands {
+		if v := o.Variable; v != nil && v.Space == Local {
+			slots[i] = slot{inFrame: true, offset: uint32(c.addresses[v]), bytes: uint32(v.Bytes)}
+		} else {
+			slots[i] = slot{place: c.source(o), bytes: 8}
+		}
+	}
+	return slots
+}
+
+// source returns the place of a register or a constant.
+func (c *compiler) source(o Operand) place {
+	if o.Kind == InRegister {
+		return c.f.places[o.Reg]
+	}
+	k := constant{value: o.Value}
+	switch o.Kind {
+	case VariableAddress:
+		k.value += c.addressOf(o.Variable)
+	case FunctionAddress:
+		k.value = c.entries[o.Function]
+	case SpecialValue:
+		k.kind, k.special = launchValue, o.Special
+	case argumentBytes:
+		k = constant{kind: argumentValue, value: o.Value >> 8, bytes: uint8(o.Value) >> 1, signed: o.Value&1 != 0}
+	default:
+	}
+	if _, ok := c.constants[k]; !ok {
+		c.constants[k] = c.newCommon(k)
+	}
+	return c.constants[k]
+}
+
+func (c *compiler) newCommon(k constant) place {
+	c.common = append(c.common, k)
+	return ^place((len(c.common) - 1) * c.halves)
+}

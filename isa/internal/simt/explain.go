@@ -1,0 +1,223 @@
+package simt
+
+import (
+	"fmt"
+
+	"warpline/isa"
+)
+
+// Faults and warnings in the user's terms: the line, the thread, and the element of a named array.
+
+type warning struct {
+	key warningKey
+	*isa.Error
+}
+
+// A warningKey tells warnings apart, so that each is given once: a kind, and up to two steps.
+type warningKey struct {
+	kind          string
+	first, second int32
+}
+
+// lines replaces the key's steps by their lines, which mean the same in every kernel.
+func (x *execution) lines(key warningKey) warningKey {
+	for _, pc := range [...]*int32{&key.first, &key.second} {
+		if *pc > 0 {
+			*pc = int32(x.launch.instructions[*pc].Line)
+		}
+	}
+	return key
+}
+
+func (x *execution) isNew(key warningKey) bool {
+	key = x.lines(key)
+	for i := range x.warnings {
+		if x.warnings[i].key == key {
+			return false
+		}
+	}
+	return len(x.warnings) < MaxWarnings
+}
+
+func (x *execution) warn(key warningKey, e *isa.Error) {
+	x.warnings = append(x.warnings, warning{x.lines(key), e})
+}
+
+func (x *execution) Warnings() []*isa.Error {
+	var list []*isa.Error
+	for _, w := range x.warnings {
+		list = append(list, w.Error)
+	}
+	return list
+}
+
+func (x *execution) errorAt(pc int32, format string, args ...any) *isa.Error {
+	in := x.launch.instructions[pc]
+	e := x.errorf(in.Line, format, args...)
+	e.Source = in.Source
+	return e
+}
+
+// fault says what a lane does wrong at the instruction that is issuing.
+func (x *execution) fault(lane int, format string, args ...any) *isa.Error {
+	return x.faultAt(x.pc, x.thread(lane), format, args...)
+}
+
+func (x *execution) faultAt(pc int32, thread int, format string, args ...any) *isa.Error {
+	return x.errorAt(pc, "%s %s", x.threadName(thread), fmt.Sprintf(format, args...))
+}
+
+func (x *execution) threadInBlock(thread int) string {
+	if x.module.ISA == isa.HSAIL {
+		return "work-item " + x.block.size.At(int64(thread)).String()
+	}
+	return "thread " + x.block.size.At(int64(thread)).String()
+}
+
+func (x *execution) threadName(thread int) string {
+	if x.module.ISA == isa.HSAIL {
+		return x.threadInBlock(thread) + " of work-group " + x.block.id.String()
+	}
+	return x.threadInBlock(thread) + " of block " + x.block.id.String()
+}
+
+func (x *execution) lineName(pc int32) string {
+	in := x.launch.instructions[pc]
+	if in.Source.Line > 0 {
+		return fmt.Sprintf("line %d (%s:%d)", in.Line, in.Source.File, in.Source.Line)
+	}
+	return fmt.Sprintf("line %d", in.Line)
+}
+
+func (x *execution) waitName(p *path) string {
+	switch p.state {
+	case atBarrier:
+		return fmt.Sprintf("barrier %d", p.barrier)
+	case atMeeting:
+		return x.waitsOn(p).Custom.Name
+	case atJoin:
+		return "the end of the branch"
+	default:
+		return ""
+	}
+}
+
+func (x *execution) outside(space Space, lane int, address uint64, writing bool) error {
+	verb := "reads"
+	if writing {
+		verb = "writes"
+	}
+	if writing && (space == Constant || space == Param) {
+		return x.fault(lane, "writes to %s memory, which is read-only", space).Advise("keep what changes in a buffer")
+	}
+	a, ok := x.nearest(space, address)
+	switch {
+	case ok && a.dynamic:
+		return x.fault(lane, "%s %s, which has %d", verb, a.element(), a.count()).
+			Advise("check the index, or give the launch more sharedBytes")
+	case ok:
+		return x.fault(lane, "%s %s, which has %d", verb, a.element(), a.count()).Advise("check the index against the array's length")
+	case space == Global && address < 4096:
+		return x.fault(lane, "%s address %#x, through a null pointer", verb, address).Advise("give each pointer parameter a buffer")
+	case space == Global && SpaceOf(address, x.module.AddressBits) != Global:
+		return x.fault(lane, "%s %s memory with an instruction for global memory", verb, SpaceOf(address, x.module.AddressBits)).
+			Advise("use a generic instruction, or convert the address")
+	case space == Global:
+		return x.fault(lane, "%s address %#x, which is in no buffer", verb, address).Advise("check the pointer and the index")
+	}
+	return x.fault(lane, "%s byte %d of %s memory, where there is no variable", verb, int32(address), space).
+		Advise("check the pointer and the index")
+}
+
+func (x *execution) misaligned(space Space, lane int, address uint64, size int) error {
+	where := fmt.Sprintf("%s address %#x", space, address)
+	if a, ok := x.nearest(space, address); ok {
+		where = fmt.Sprintf("byte %d of %s", a.offset, a.name)
+	}
+	return x.fault(lane, "makes a misaligned access of %d bytes at %s", size, where).
+		Advise("the address must be a multiple of %d", size)
+}
+
+// describe names what lies at an address.
+func (x *execution) describe(space Space, address uint64) string {
+	if a, ok := x.nearest(space, address); ok {
+		return a.element() + " in " + space.String() + " memory"
+	}
+	return fmt.Sprintf("byte %d of %s memory", address, space)
+}
+
+// An arrayPlace is a place in or near a named array.
+type arrayPlace struct {
+	name          string
+	offset, bytes int64
+	unit          int64 // the size of an element, or 0 if it is not known
+	dynamic       bool
+}
+
+func (a arrayPlace) count() int64 { return a.bytes / max(a.unit, 1) }
+
+func (a arrayPlace) element() string {
+	if a.unit == 0 {
+		return fmt.Sprintf("byte %d of %s", a.offset, a.name)
+	}
+	index := a.offset / a.unit
+	if a.offset%a.unit < 0 {
+		index--
+	}
+	return fmt.Sprintf("element %d of %s", index, a.name)
+}
+
+func (a arrayPlace) distance() int64 { return max(-a.offset, a.offset-a.bytes+1, 0) }
+
+// maxBlameDistance is how far from an array an address may be and still be blamed on its index.
+const maxBlameDistance = 1 << 36
+
+// nearest finds the array that an address is in, or that a wrong index most likely ran out of.
+func (x *execution) nearest(space Space, address uint64) (best arrayPlace, ok bool) {
+	for _, a := range x.arraysAround(space, address) {
+		if a.offset > -maxBlameDistance && a.distance() < maxBlameDistance && (!ok || a.distance() < best.distance()) {
+			best, ok = a, true
+		}
+	}
+	return best, ok && (space != Global || address >= 4096)
+}
+
+// arraysAround returns an address as a place relative to each array that it might belong to.
+func (x *execution) arraysAround(space Space, address uint64) []arrayPlace {
+	var places []arrayPlace
+	l := x.launch
+	add := func(v *Variable, base uint64) {
+		a := arrayPlace{name: "`" + v.Name + "`", offset: int64(int32(address - base)), bytes: int64(v.Bytes), unit: int64(typeBytes(v.Type))}
+		if v.Unsized {
+			a.bytes, a.dynamic = int64(l.SharedBytes), true
+		}
+		places = append(places, a)
+	}
+	switch space {
+	case Shared:
+		for _, v := range l.shared {
+			add(v, l.addresses[v])
+		}
+	case Param:
+		for _, parameter := range l.functions[0].source.Parameters {
+			add(parameter.Variable, l.addresses[parameter.Variable])
+		}
+	case Local:
+		for _, v := range l.steps[x.pc].function.locals {
+			add(v, uint64(x.warp.call.firstByte())+l.addresses[v])
+		}
+	default:
+		address += Window(space, x.module.AddressBits)
+		for _, r := range x.regions {
+			if r.space != space {
+				continue
+			}
+			a := arrayPlace{name: "`" + r.name + "`", offset: int64(address - r.base), bytes: int64(r.bytes), unit: int64(typeBytes(r.typ))}
+			if r == x.heapRegion {
+				a.name = r.name
+			}
+			places = append(places, a)
+		}
+	}
+	return places
+}

@@ -1,0 +1,163 @@
+package simt
+
+import (
+	"slices"
+
+	"warpline/isa"
+)
+
+var _ isa.Inspector = (*execution)(nil)
+
+func (x *execution) Stdout() string { return string(x.stdout) }
+
+func (x *execution) resident(slot int) *block {
+	if slot < 0 || slot >= len(x.blocks) {
+		return nil
+	}
+	return x.blocks[slot]
+}
+
+func (x *execution) Shared(slot int) []byte {
+	if b := x.resident(slot); b != nil {
+		return slices.Clone(b.shared)
+	}
+	return nil
+}
+
+func (x *execution) ReadBuffer(buffer int, offset int64, into []byte) int {
+	if buffer < 0 || buffer >= len(x.buffers) || offset < 0 {
+		return 0
+	}
+	left := int64(len(x.setup.Buffers[buffer].Data)) - offset
+	into = into[:max(min(int64(len(into)), left), 0)]
+	for done := 0; done < len(into); {
+		at := offset + int64(done)
+		done += copy(into[done:], x.pages[x.buffers[buffer].firstPage+int(at/pageBytes)].data[at%pageBytes:])
+	}
+	return len(into)
+}
+
+func (x *execution) Locate(address uint64) (buffer int, offset int64, ok bool) {
+	r := x.regionAt(address)
+	if r == nil || r.buffer < 0 {
+		return 0, 0, false
+	}
+	return r.buffer, int64(address - r.base), true
+}
+
+func (x *execution) Warp(slot, index int) isa.WarpValues {
+	b := x.resident(slot)
+	if b == nil || index < 0 || index >= len(b.warps) {
+		return isa.WarpValues{}
+	}
+	// What the warp has put off is computed on a copy.
+	w, c := b.warps[index], x.cursors[slot*len(b.warps)+index]
+	w.rows, w.paths = slices.Clone(w.rows), slices.Clone(w.paths)
+	if c.mask != 0 {
+		w.paths = append(w.paths, path{mask: c.mask, pc: c.pc, context: w.context})
+	}
+	slices.Reverse(w.paths)
+	if w.call = nil; len(w.paths) > 0 {
+		w.call = w.paths[0].call
+	}
+	view := &execution{program: x.program, launch: x.launch}
+	view.configure()
+	view.prepare()
+	view.block, view.warp, view.cursor, view.frame = b, &w, &c, w.rows[w.call.firstRow():]
+	if c.mask != 0 {
+		steps := x.launch.steps
+		view.computeAll(steps[x.launch.endOfStretch(c.pc)].before[:steps[c.pc].done], c.mask)
+	}
+	return isa.WarpValues{Registers: view.showRegisters(), Paths: view.showPaths()}
+}
+
+func (c *code) endOfStretch(pc int32) int32 {
+	for c.steps[pc].deferred {
+		pc++
+	}
+	return pc
+}
+
+func (x *execution) showPaths() []isa.Path {
+	var paths []isa.Path
+	for i, p := range x.warp.paths {
+		shown := isa.Path{Mask: p.mask, Next: p.pc, Rejoin: nowhere, Status: "ready"}
+		if p.join != nil {
+			shown.Rejoin = p.join.pc
+		}
+		switch {
+		case i == 0 && x.cursor.mask != 0:
+			shown.Status = "running"
+		case p.state != ready:
+			shown.Status = "waiting at " + x.waitName(&p)
+		}
+		paths = append(paths, shown)
+	}
+	return paths
+}
+
+// showRegisters lists the named registers of the running call that hold a value in some lane.
+func (x *execution) showRegisters() []isa.RegisterValues {
+	f := x.launch.functions[0]
+	if x.warp.call != nil {
+		f = x.warp.call.function
+	}
+	var written []bool
+	if x.launch.keep {
+		written = x.written(f)
+	}
+	var shown []isa.RegisterValues
+	for i, register := range f.source.Registers {
+		r := Reg(i + 1)
+		var lanes uint64
+		if written == nil {
+			lanes = x.liveLanes(f, r)
+		} else if written[r] {
+			lanes = x.warp.whole
+		}
+		if register.Name == "" || lanes == 0 {
+			continue
+		}
+		values := make([]uint64, x.warpSize)
+		for ; lanes != 0; lanes &= lanes - 1 {
+			values[firstLane(lanes)] = *x.lane(f.places[r], firstLane(lanes)) & (1<<register.Bits - 1)
+		}
+		shown = append(shown, isa.RegisterValues{
+			Name: register.Name, Type: register.Type, Bits: register.Bits, Scoreboard: f.scoreboard[r], Lanes: values,
+		})
+	}
+	return shown
+}
+
+// written says which of a function's registers the warp has written.
+func (x *execution) written(f *function) []bool {
+	written := make([]bool, len(f.source.Registers)+1)
+	for _, parameter := range f.source.Parameters {
+		written[parameter.Reg] = true
+	}
+	var end int32
+	for i := len(f.source.Steps) - 1; i >= 0; i-- {
+		pc := f.first + int32(i)
+		if !x.launch.steps[pc].deferred {
+			end = pc
+		}
+		if x.warp.seen[end/64]>>(end%64)&1 != 0 || x.cursor.mask != 0 && pc < x.cursor.pc && x.cursor.pc <= end {
+			f.source.Steps[i].eachOp(func(o *Op) { o.Results(func(r Reg) { written[r] = true }) })
+		}
+	}
+	return written
+}
+
+// liveLanes returns the lanes in which a register's shared storage is its own.
+func (x *execution) liveLanes(f *function, r Reg) uint64 {
+	var lanes uint64
+	k, constant := f.constants[r]
+	s := f.spans[r]
+	for _, p := range x.warp.paths {
+		at := x.launch.steps[p.pc].position
+		if p.call == x.warp.call && (constant && p.pc > f.first+int32(k.step) || s.used && s.from < at && at <= s.to) {
+			lanes |= p.mask
+		}
+	}
+	return lanes
+}

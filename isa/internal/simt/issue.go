@@ -1,0 +1,160 @@
+package simt
+
+import (
+	"errors"
+	"math/bits"
+
+	"warpline/isa"
+	"warpline/isa/internal/simt/alu"
+)
+
+var errNotReady = errors.New("a warp that waits or has ended was issued")
+
+func (x *execution) Issue(slot, warp int, cycle int64, effect *isa.Effect) error {
+	l := x.launch
+	c := &x.cursors[slot*l.warps+warp]
+	if c.mask == 0 {
+		return errNotReady
+	}
+	pc := c.pc
+	s := &l.steps[pc]
+	if s.deferred {
+		effect.Mask = c.mask
+		c.pc++
+		return nil
+	}
+	if x.temporaries == nil {
+		x.prepare()
+	}
+	b := x.blocks[slot]
+	if b.owner != x.owner {
+		b = x.own(slot)
+	}
+	w := &b.warps[warp]
+	x.block, x.warp, x.cursor, x.pc, x.cycle, x.effect = b, w, c, pc, cycle, effect
+	x.frame = w.rows[w.call.firstRow():]
+	if w.seen != nil {
+		w.seen[pc/64] |= 1 << (pc % 64)
+	}
+	err := x.run(s)
+	effect.Jumped = c.mask != 0 && c.pc != pc+1
+	return err
+}
+
+// run computes what was put off, then the step itself, and moves the warp on.
+func (x *execution) run(s *step) error {
+	mask := x.cursor.mask
+	x.computeAll(s.before, mask)
+	if s.guarded {
+		mask &= x.truth(s.guard, s.negated)
+	}
+	x.effect.Mask = mask
+	for i := 0; i < len(s.ops) && mask != 0; i++ {
+		var err error
+		switch o := &s.ops[i]; o.kind {
+		case Compute, supply:
+			x.computeAll(s.ops[i:i+1], mask)
+		case Load, Store, Atomic:
+			err = x.access(o.detail, mask)
+		case Copy:
+			err = x.copyMemory(o.detail, mask)
+		case request:
+			x.requestArguments(o.detail, mask)
+		case Fence:
+			x.synchronize(mask)
+		case Alloca:
+			err = x.alloca(o.detail, mask)
+		case SetStack:
+			x.setStack(o.detail, mask)
+		case Custom:
+			if o.Custom.Members {
+				return x.meet(o.detail, mask)
+			}
+			err = x.runCustom(o.detail, mask)
+		case Branch:
+			return x.branch(s, o.detail, mask)
+		case Call:
+			return x.call(o.detail, mask)
+		case Return:
+			return x.leave(mask)
+		case Exit:
+			return x.exit(mask)
+		case Barrier:
+			return x.reachBarrier(o.detail, mask)
+		default:
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return x.goTo(x.pc + 1)
+}
+
+// row returns half of a register: lanes 0 to 31, or 32 to 63.
+func (x *execution) row(p place, half int) *alu.Row {
+	if p >= 0 {
+		return &x.frame[int(p)+half]
+	}
+	return &x.common[int(^p)+half]
+}
+
+// lane returns one lane of a register.
+func (x *execution) lane(p place, lane int) *uint64 { return &x.row(p, lane>>5)[lane&31] }
+
+// computeAll runs arithmetic in the lanes of mask.
+func (x *execution) computeAll(ops []op, mask uint64) {
+	whole := mask == x.warp.whole
+	for half := range x.halves {
+		lanes := uint32(mask >> (32 * half))
+		if lanes == 0 {
+			continue
+		}
+		for i := range ops {
+			o := &ops[i]
+			d := x.row(o.d, half)
+			result := d
+			if !whole && !o.anyLane {
+				result = &x.result
+			}
+			if o.kind == Compute {
+				o.f(result, x.row(o.a, half), x.row(o.b, half), x.row(o.c, half), x.row(o.e, half))
+			} else {
+				x.supply(o.detail, result, half, mask)
+			}
+			if result != d {
+				merge(d, result, lanes)
+			}
+		}
+	}
+}
+
+func merge(d, from *alu.Row, lanes uint32) {
+	if lanes == 1<<32-1 {
+		*d = *from
+		return
+	}
+	for ; lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros32(lanes) & 31
+		d[lane] = from[lane]
+	}
+}
+
+// truth returns the lanes in which a predicate holds.
+func (x *execution) truth(p place, negated bool) uint64 {
+	var mask uint64
+	for half := range x.halves {
+		r := x.row(p, half)
+		var lanes uint64
+		for i := 28; i >= 0; i -= 4 {
+			lanes = lanes<<4 | r[i]&1 | r[i+1]&1<<1 | r[i+2]&1<<2 | r[i+3]&1<<3
+		}
+		mask |= lanes << (32 * half)
+	}
+	if negated {
+		return ^mask
+	}
+	return mask
+}
+
+// firstLane returns the lowest lane of a mask.
+func firstLane(mask uint64) int { return bits.TrailingZeros64(mask) }

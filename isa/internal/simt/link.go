@@ -1,0 +1,230 @@
+package simt
+
+import (
+	"slices"
+	"strings"
+
+	"warpline/isa"
+)
+
+// A program is a module joined to its launches. It does not change as it runs.
+type program struct {
+	module *Module
+	setup  isa.Setup
+	layout
+	launches []*launch
+	kernels  []*isa.Kernel
+
+	entries map[*Function]uint64 // each function's address
+}
+
+// A launch is one call of a kernel.
+type launch struct {
+	isa.Launch
+	index int
+	*code
+	arguments   []byte
+	sharedBytes int // static and dynamic
+	warps       int // in a whole block
+}
+
+// Functions have addresses so that programs can keep and call them. Nothing can be read there.
+const firstEntry, entrySpacing = 0x1000, 0x100
+
+// Link joins a module to its launches. The program's executions are also isa.Inspectors.
+func Link(m *Module, setup isa.Setup) (isa.Program, error) {
+	p := &program{module: m, setup: setup, entries: map[*Function]uint64{}}
+	for i, f := range m.Functions {
+		p.entries[f] = firstEntry + uint64(i)*entrySpacing
+	}
+	if err := p.placeMemory(); err != nil {
+		return nil, err
+	}
+	compiled := map[variant]*code{}
+	for i, l := range setup.Launches {
+		linked, err := p.link(l, compiled)
+		if err != nil {
+			return nil, err
+		}
+		linked.index = i
+		p.launches = append(p.launches, linked)
+		p.kernels = append(p.kernels, p.describe(linked))
+	}
+	return p, nil
+}
+
+// A variant is one way to compile a kernel. Launches of the same variant share the code.
+type variant struct {
+	kernel *Function
+	keep   bool
+}
+
+func (p *program) link(l isa.Launch, compiled map[variant]*code) (*launch, error) {
+	kernel, err := p.findKernel(l.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.checkBlock(kernel, l); err != nil {
+		return nil, err
+	}
+	threads := float64(l.Grid[0]) * float64(l.Grid[1]) * float64(l.Grid[2]) * float64(max(l.Block.Count(), 32))
+	v := variant{kernel, threads*8*float64(len(kernel.Registers)) <= keptRegisterBytes}
+	if compiled[v] == nil {
+		if compiled[v], err = p.compile(v); err != nil {
+			return nil, err
+		}
+	}
+	linked := &launch{Launch: l, code: compiled[v]}
+	linked.warps = (int(l.Block.Count()) + p.module.WarpSize - 1) / p.module.WarpSize
+	linked.sharedBytes = linked.staticShared
+	if l.SharedBytes > 0 {
+		linked.sharedBytes = linked.dynamicShared + min(l.SharedBytes, MaxSharedBytes+1)
+	}
+	if linked.sharedBytes > MaxSharedBytes {
+		return nil, p.errorf(kernel.Line, "a block of %s needs more than %d bytes of shared memory", kernel.Name, MaxSharedBytes).
+			Advise("use smaller shared arrays, or a smaller sharedBytes")
+	}
+	linked.arguments, err = p.packArguments(linked)
+	return linked, err
+}
+
+func (p *program) findKernel(name string) (*Function, error) {
+	var names []string
+	for _, f := range p.module.Functions {
+		if f.Kernel {
+			if f.Name == name {
+				return f, nil
+			}
+			names = append(names, f.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil, p.errorf(0, "the program has no kernel")
+	}
+	return nil, p.errorf(0, "there is no kernel named %s", name).Advise("the kernels are %s", strings.Join(names, ", "))
+}
+
+func (p *program) checkBlock(kernel *Function, l isa.Launch) error {
+	most := maxWarps * p.module.WarpSize
+	switch {
+	case slices.Min(l.Block[:]) < 1 || slices.Min(l.Grid[:]) < 1:
+		return p.errorf(kernel.Line, "the grid %v or the block %v is empty", l.Grid, l.Block).Advise("make every size at least 1")
+	case slices.Max(l.Block[:]) > most || l.Block.Count() > int64(most):
+		return p.errorf(kernel.Line, "a block of %v is too big for any GPU", l.Block).Advise("use smaller blocks and more of them")
+	case kernel.RequiredBlock != isa.Dim{} && kernel.RequiredBlock != l.Block:
+		return p.errorf(kernel.Line, "%s was compiled for a block of %v, not %v", kernel.Name, kernel.RequiredBlock, l.Block).
+			Advise("launch it with the block that it requires")
+	case kernel.MaxThreads > 0 && l.Block.Count() > int64(kernel.MaxThreads):
+		return p.errorf(kernel.Line, "%s was compiled for blocks of at most %d threads, not %d",
+			kernel.Name, kernel.MaxThreads, l.Block.Count()).Advise("use smaller blocks, or raise its launch bounds")
+	}
+	return nil
+}
+
+func (p *program) describe(l *launch) *isa.Kernel {
+	k := &isa.Kernel{
+		Name: l.Kernel, ISA: p.module.ISA, Grid: l.Grid, Block: l.Block, WarpSize: p.module.WarpSize,
+		Registers: l.Registers, SharedBytes: l.sharedBytes, Instructions: l.instructions,
+		File: p.module.File, Text: p.module.Text, Rewrites: l.rewrites,
+	}
+	if k.Registers == 0 {
+		k.Registers = l.registerCount
+	}
+	if l.index == 0 {
+		for _, r := range p.regions {
+			if r.buffer >= 0 && r.space == Global && r.bytes > 0 {
+				k.Copies = append(k.Copies, isa.Range{Address: r.base, Bytes: r.bytes})
+			}
+		}
+	}
+	return k
+}
+
+func (p *program) errorf(line int, format string, args ...any) *isa.Error {
+	return isa.Errorf(p.module.File, line, format, args...)
+}
+
+func (p *program) Kernels() []*isa.Kernel { return p.kernels }
+
+func (p *program) Start() isa.Execution {
+	x := &execution{program: p, owner: new(owner), pages: slices.Clone(p.pages), heap: heap{region: p.heapRegion}}
+	x.configure()
+	return x
+}
+
+// reachable returns a kernel and then the functions that it may call, or the first refusal among
+// those that it names. A call through a pointer may reach any function whose address is taken.
+func (p *program) reachable(kernel *Function) ([]*Function, error) {
+	found, seen := []*Function{kernel}, map[*Function]bool{kernel: true}
+	add := func(f *Function) {
+		if !seen[f] {
+			seen[f], found = true, append(found, f)
+		}
+	}
+	indirect := false
+	for i := 0; i < len(found); i++ {
+		if found[i].Refusal != nil {
+			return nil, found[i].Refusal
+		}
+		eachOp(found[i], func(o *Op) {
+			switch {
+			case o.Kind != Call:
+			case o.Src[0].Kind == FunctionAddress:
+				add(o.Src[0].Function)
+			case !indirect:
+				indirect = true
+				p.eachTarget(add)
+			}
+		})
+	}
+	return found, nil
+}
+
+// eachTarget visits the runnable device functions whose address is taken anywhere in the module.
+func (p *program) eachTarget(visit func(*Function)) {
+	taken := func(o Operand) {
+		if o.Kind == FunctionAddress && !o.Function.Kernel && o.Function.Refusal == nil {
+			visit(o.Function)
+		}
+	}
+	for _, v := range p.module.Variables {
+		for _, pointer := range v.Pointers {
+			taken(pointer.Target)
+		}
+	}
+	for _, f := range p.module.Functions {
+		eachOp(f, func(o *Op) {
+			if o.Kind != Call {
+				o.Sources(taken)
+			}
+		})
+	}
+}
+
+func eachOp(f *Function, visit func(*Op)) {
+	for i := range f.Steps {
+		f.Steps[i].eachOp(visit)
+	}
+}
+
+func (s *Step) eachOp(visit func(*Op)) {
+	for i := range s.Before {
+		visit(&s.Before[i])
+	}
+	for i := range s.Ops {
+		visit(&s.Ops[i])
+	}
+}
+
+// last returns the step's last operation, or nil.
+func (s *Step) last() *Op {
+	if len(s.Ops) == 0 {
+		return nil
+	}
+	return &s.Ops[len(s.Ops)-1]
+}
+
+func alignUp[T int | uint32 | uint64](n, align T) T {
+	align = max(align, 1)
+	return (n + align - 1) / align * align
+}

@@ -1,0 +1,184 @@
+package simt
+
+import (
+	"slices"
+	"unsafe"
+
+	"warpline/isa"
+)
+
+// A shadow remembers who last wrote and read each word of a block's shared memory, to find races
+// and reads of bytes never written.
+//
+// Time here counts the block's synchronisations. Two accesses are taken as ordered if a barrier of
+// the whole block came between them, or if both threads have synchronised with anyone since the
+// first. That misses some races, but never blames a correct program.
+type shadow struct {
+	words    []word
+	now      uint32
+	barrier  uint32   // when the whole block last met
+	lanes    []uint32 // when each thread last met others of its warp
+	warps    []uint32 // when each warp last fenced, or passed a barrier or a lock
+	warpSize int
+}
+
+type word struct {
+	write   touch
+	reads   [2]touch // the last, and an earlier one by another thread
+	written uint8    // a bit for each byte
+}
+
+// A touch is one thread's access to some bytes of a word.
+type touch struct {
+	time   uint32
+	pc     int32
+	thread uint16
+	bytes  uint8
+	strong bool // atomic or volatile
+}
+
+func shadowCost(sharedBytes int) int { return (sharedBytes + 3) / 4 * int(unsafe.Sizeof(word{})) }
+
+// reset returns an empty shadow, which is s if there is one.
+func (s *shadow) reset(sharedBytes, warps, warpSize int) *shadow {
+	if s == nil {
+		return &shadow{
+			words: make([]word, (sharedBytes+3)/4), lanes: make([]uint32, warps*warpSize),
+			warps: make([]uint32, warps), warpSize: warpSize,
+		}
+	}
+	clear(s.words)
+	clear(s.lanes)
+	clear(s.warps)
+	s.now, s.barrier = 0, 0
+	return s
+}
+
+func (s *shadow) clone() *shadow {
+	if s == nil {
+		return nil
+	}
+	clone := *s
+	clone.words, clone.lanes, clone.warps = slices.Clone(s.words), slices.Clone(s.lanes), slices.Clone(s.warps)
+	return &clone
+}
+
+func (s *shadow) syncLanes(warp int, mask uint64) {
+	if s == nil {
+		return
+	}
+	s.now++
+	for ; mask != 0; mask &= mask - 1 {
+		s.lanes[warp*s.warpSize+firstLane(mask)] = s.now
+	}
+}
+
+func (s *shadow) passBarrier(warps, alive uint64) {
+	if s == nil {
+		return
+	}
+	s.now++
+	if warps == alive {
+		s.barrier = s.now
+	}
+	for ; warps != 0; warps &= warps - 1 {
+		s.warps[firstLane(warps)] = s.now
+	}
+}
+
+// synchronize notes a fence, an acquire or a release by lanes of the issuing warp.
+func (x *execution) synchronize(mask uint64) {
+	if s := x.block.shadow; s != nil {
+		s.syncLanes(x.warp.index, mask)
+		s.warps[x.warp.index] = s.now
+	}
+}
+
+// conflicts reports whether nothing orders an earlier access before this one.
+func (x *execution) conflicts(earlier, now *touch) bool {
+	s := x.block.shadow
+	if earlier.bytes&now.bytes == 0 || earlier.time < s.barrier || earlier.thread == now.thread || earlier.strong && now.strong {
+		return false
+	}
+	if warp := int(earlier.thread) / s.warpSize; warp != x.warp.index {
+		return min(s.warps[warp], s.warps[x.warp.index]) <= earlier.time
+	}
+	return !x.module.Lockstep && min(s.lanes[earlier.thread], s.lanes[now.thread]) <= earlier.time
+}
+
+// bytesOf returns a bit for each byte of the word at an address that lies in [start, end).
+func bytesOf(word, start, end int) uint8 {
+	return uint8(1<<min(end-word, 4) - 1<<max(start-word, 0))
+}
+
+func (x *execution) checkRead(lane, address, size int, order Order) {
+	s := x.block.shadow
+	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(lane)), strong: order != Weak}
+	var written uint8
+	for at := address &^ 3; at < address+size; at += 4 {
+		w := &s.words[at/4]
+		now.bytes = bytesOf(at, address, address+size)
+		written |= w.written & now.bytes
+		if x.conflicts(&w.write, &now) {
+			x.race(&w.write, &now, "wrote", "reads", max(at, address))
+		}
+		if w.reads[0].thread != now.thread && w.reads[0].bytes != 0 && (w.reads[1].bytes == 0 || w.reads[1].time < s.barrier ||
+			int(w.reads[0].thread)/s.warpSize != x.warp.index) {
+			w.reads[1] = w.reads[0]
+		}
+		w.reads[0] = now
+	}
+	// A vector may take in padding, so only a read of nothing but unwritten bytes counts.
+	if key := (warningKey{isa.UnwrittenRead, x.pc, nowhere}); written == 0 && size > 0 && x.isNew(key) {
+		warning := x.fault(lane, "reads %s, which no thread has written", x.describe(Shared, uint64(address))).
+			Advise("shared memory starts with whatever was there, so write it, and wait at a barrier, before reading it")
+		warning.Kind = isa.UnwrittenRead
+		x.warn(key, warning)
+	}
+}
+
+// checkWrite is told if the write leaves memory as it is. Then its order cannot matter, as when
+// many threads set one flag.
+func (x *execution) checkWrite(lane, address, size int, order Order, same bool) {
+	s := x.block.shadow
+	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(lane)), strong: order != Weak}
+	for at := address &^ 3; at < address+size; at += 4 {
+		w := &s.words[at/4]
+		now.bytes = bytesOf(at, address, address+size)
+		if same && now.bytes&^w.written == 0 {
+			if !now.strong && x.conflicts(&w.write, &now) {
+				w.write.bytes &^= now.bytes // either thread may now read its own write
+			}
+			continue
+		}
+		if x.conflicts(&w.write, &now) {
+			x.race(&w.write, &now, "wrote", "writes", max(at, address))
+		}
+		for i := range w.reads {
+			if x.conflicts(&w.reads[i], &now) {
+				x.race(&w.reads[i], &now, "read", "writes", max(at, address))
+			}
+		}
+		w.write, w.written = now, w.written|now.bytes
+	}
+}
+
+func (x *execution) race(earlier, now *touch, did, does string, address int) {
+	key := warningKey{isa.Race, min(earlier.pc, now.pc), max(earlier.pc, now.pc)}
+	if !x.isNew(key) {
+		return
+	}
+	advice := "put a barrier such as __syncthreads() between the two"
+	switch {
+	case earlier.pc == now.pc && did == "wrote" && does == "writes":
+		advice = "give each thread its own element, or use an atomic"
+	case x.module.ISA == isa.HSAIL:
+		advice = "put a barrier between the two"
+	case int(earlier.thread)/x.warpSize == x.warp.index:
+		advice += "; within one warp, __syncwarp() is enough"
+	}
+	warning := x.errorAt(x.pc, "a race: %s %s %s, which %s %s on %s with no barrier between", x.threadName(int(now.thread)), does,
+		x.describe(Shared, uint64(address)), x.threadInBlock(int(earlier.thread)), did, x.lineName(earlier.pc)).Advise("%s", advice)
+	warning.Kind = isa.Race
+	x.warn(key, warning)
+}

@@ -1,0 +1,106 @@
+package simt
+
+import (
+	"slices"
+
+	"warpline/isa"
+)
+
+// What the timing model sees of a function: instructions whose registers are scoreboard entries.
+// Entries are shared between virtual registers as a GPU's compiler shares real registers.
+
+// dependencies returns the registers that a step needs from earlier ones, and those that it gives.
+func (s *Step) dependencies() (reads, writes []Reg) {
+	if s.Listed {
+		return s.Reads, s.Writes
+	}
+	s.eachOp(func(o *Op) {
+		o.Sources(func(source Operand) {
+			if source.Kind == InRegister && !slices.Contains(writes, source.Reg) {
+				reads = append(reads, source.Reg)
+			}
+		})
+		o.Results(func(r Reg) { writes = append(writes, r) })
+	})
+	return reads, writes
+}
+
+// describe appends a function's instructions to the code, and returns the 32-bit registers that
+// its values fill at most.
+func (c *code) describe(f *function) int {
+	steps, registers := f.source.Steps, f.source.Registers
+	reads, writes := make([][]Reg, len(steps)), make([][]Reg, len(steps))
+	m := newMentions(f.graph, len(registers))
+	for i := range steps {
+		m.beginStep(i)
+		reads[i], writes[i] = steps[i].dependencies()
+		m.add(steps[i].Guard, isRead)
+		for _, r := range reads[i] {
+			m.add(r, isRead)
+		}
+		for _, r := range writes[i] {
+			m.add(r, writeRole(steps[i].Guard != NoReg))
+		}
+	}
+	spans := m.spans()
+	// A result that nobody reads must not share an entry: it would stall the entry's next writer.
+	needed := func(r Reg) bool { return spans[r].read }
+	f.scoreboard = make([]isa.Register, len(spans))
+	base := c.scoreboardEntries + 1
+	c.scoreboardEntries += share(spans, needed, func(r Reg, n int) { f.scoreboard[r] = isa.Register(base + n) })
+	unread := c.numberUnread(f, writes, needed)
+
+	instructions := make([]isa.Instruction, len(steps))
+	for i := range steps {
+		in := &instructions[i]
+		*in = steps[i].Instruction
+		in.Index = int32(len(c.instructions))
+		in.PC = uint32(in.Index) * instructionBytes
+		in.Guard, in.Reads, in.Writes = f.scoreboard[steps[i].Guard], f.entries(reads[i]), f.entries(writes[i])
+		if len(in.Writes) == 0 && unread[i] != isa.NoRegister {
+			in.Writes = unread[i : i+1 : i+1]
+		}
+		c.instructions = append(c.instructions, in)
+	}
+	return pressure(spans, registers, needed)
+}
+
+const instructionBytes = 16
+
+// unreadEntries is how many entries take turns at standing for results that are never read.
+const unreadEntries = 8
+
+// numberUnread gives an entry to each step whose result is never read, so that the result still
+// has a moment of write-back. An atomic gets none: a compiler makes it a reduction.
+func (c *code) numberUnread(f *function, writes [][]Reg, needed func(Reg) bool) []isa.Register {
+	entries, count := make([]isa.Register, len(writes)), 0
+	for i, list := range writes {
+		if len(list) > 0 && !slices.ContainsFunc(list, needed) && f.source.Steps[i].Instruction.Opcode != isa.Atomic {
+			entries[i] = isa.Register(c.scoreboardEntries + 1 + count%unreadEntries)
+			count++
+		}
+	}
+	c.scoreboardEntries += min(count, unreadEntries)
+	return entries
+}
+
+func (f *function) entries(registers []Reg) []isa.Register {
+	var entries []isa.Register
+	for _, r := range registers {
+		if e := f.scoreboard[r]; e != isa.NoRegister && !slices.Contains(entries, e) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// pressure returns the most 32-bit registers that are live at once. Predicates have their own.
+func pressure(spans []span, registers []Register, chosen func(Reg) bool) int {
+	words := func(r Reg) int { return (registers[r-1].Bits + 24) / 32 }
+	live, most := 0, 0
+	overlay(spans, chosen, func(r Reg) {
+		live += words(r)
+		most = max(most, live)
+	}, func(r Reg) { live -= words(r) })
+	return most
+}
