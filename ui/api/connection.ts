@@ -1,0 +1,129 @@
+// The one worker that all of a page's simulators share, and the calls in flight to it.
+import { WarplineError } from "./error.ts";
+import type { FromWorker, Request } from "./messages.ts";
+import { readWasm, startThread, type Thread } from "./platform.ts";
+import type { CallOptions, SimulatorOptions } from "./types.ts";
+
+export interface Answer<T> {
+  value: T;
+  binary: ArrayBuffer;
+}
+
+interface Pending {
+  resolve(answer: Answer<never>): void;
+  reject(error: unknown): void;
+  onProgress?: CallOptions["onProgress"];
+}
+
+export class Connection {
+  #thread?: Thread;
+  #pending = new Map<number, Pending>();
+  #lastId = 0;
+  #death?: WarplineError;
+  #started?: { resolve(): void; reject(error: Error): void };
+
+  /** False once the worker has died, taking its simulations with it. */
+  get alive(): boolean {
+    return !this.#death;
+  }
+
+  async start(wasm: Uint8Array<ArrayBuffer>): Promise<void> {
+    const thread = await startThread((message) => this.#receive(message));
+    this.#thread = thread;
+    await new Promise<void>((resolve, reject) => {
+      this.#started = { resolve, reject };
+      thread.post({ type: "start", wasm });
+    });
+    thread.setBusy(false);
+  }
+
+  /** Returns a number that no call or simulation in this worker has. */
+  newId(): number {
+    return ++this.#lastId;
+  }
+
+  async call<T>(request: Request, { signal, onProgress }: CallOptions = {}): Promise<Answer<T>> {
+    signal?.throwIfAborted();
+    if (this.#death) throw this.#death;
+    const id = this.newId();
+    const abort = () => {
+      this.#thread?.post({ type: "cancel", id });
+      this.#pending.get(id)?.reject(signal?.reason);
+    };
+    signal?.addEventListener("abort", abort);
+    try {
+      return await new Promise<Answer<T>>((resolve, reject) => {
+        this.#pending.set(id, { resolve, reject, onProgress });
+        this.#thread?.setBusy(true);
+        this.#thread?.post({ type: "call", id, ...request });
+      });
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      this.#pending.delete(id);
+      this.#thread?.setBusy(this.#pending.size > 0);
+    }
+  }
+
+  #receive(message: FromWorker): void {
+    switch (message.type) {
+      case "ready":
+        this.#started?.resolve();
+        break;
+      case "fatal":
+        this.#die(message.cause);
+        break;
+      case "progress":
+        this.#pending.get(message.id)?.onProgress?.(JSON.parse(message.json));
+        break;
+      case "result":
+        this.#pending.get(message.id)?.resolve({ value: JSON.parse(message.json) as never, binary: message.binary });
+        break;
+      case "error": {
+        const { message: text, ...details } = JSON.parse(message.json);
+        this.#pending.get(message.id)?.reject(new WarplineError("input", details, text));
+        break;
+      }
+    }
+  }
+
+  #die(cause: string): void {
+    if (this.#death) return;
+    this.#death = new WarplineError("crash", {
+      cause: `the simulator stopped (${cause})`,
+      advice: "it starts again with the next run; try a smaller input, or the command line",
+    });
+    this.#thread?.terminate();
+    this.#started?.reject(new Error(cause));
+    for (const call of this.#pending.values()) call.reject(this.#death);
+  }
+}
+
+let wasm: Uint8Array<ArrayBuffer> | undefined;
+let shared: Promise<Connection> | undefined;
+
+async function open(options: SimulatorOptions): Promise<Connection> {
+  try {
+    const bytes = wasm ?? (await readWasm(options.wasm));
+    const connection = new Connection();
+    await connection.start(bytes);
+    wasm = bytes;
+    return connection;
+  } catch (error) {
+    shared = undefined; // the next call tries again
+    throw new WarplineError("start", {
+      cause: `the simulator could not start (${error instanceof Error ? error.message : error})`,
+      advice:
+        "check that warpline.wasm lies beside warpline.js, and that the page allows WebAssembly and blob: workers",
+    });
+  }
+}
+
+/** Returns the shared connection, starting a worker if there is none or the last has died. */
+export async function connect(options: SimulatorOptions): Promise<Connection> {
+  shared ??= open(options);
+  const asked = shared;
+  const connection = await asked;
+  if (connection.alive) return connection;
+  if (shared === asked) shared = undefined;
+  return connect(options);
+}
