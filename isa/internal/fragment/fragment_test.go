@@ -8,12 +8,12 @@ import (
 	"warpline/isa"
 )
 
-// requireCovers checks that the chosen lanes hold every element of m exactly once.
-func requireCovers(t *testing.T, m isa.Matrix, chosen func(lane int) bool) {
+// requireCovers checks that the lanes hold every element of m exactly once.
+func requireCovers(t *testing.T, m isa.Matrix) {
 	t.Helper()
 	held := map[[2]int]bool{}
 	for lane := range lanes {
-		for i := 0; i < m.PerLane && chosen(lane); i++ {
+		for i := range m.PerLane {
 			row, column := m.At(lane, i)
 			require.True(t, row < m.Rows && column < m.Columns, "%s: (%d,%d) is outside", m.Name, row, column)
 			require.False(t, held[[2]int{row, column}], "%s: (%d,%d) is held twice", m.Name, row, column)
@@ -24,7 +24,6 @@ func requireCovers(t *testing.T, m isa.Matrix, chosen func(lane int) bool) {
 }
 
 func TestEveryElementIsHeldOnce(t *testing.T) {
-	all := func(int) bool { return true }
 	mma := map[int][]Shape{
 		1: {{8, 8, 128}, {16, 8, 256}}, 4: {{8, 8, 32}, {16, 8, 64}}, 8: {{8, 8, 16}, {16, 8, 16}, {16, 8, 32}},
 		16: {{16, 8, 8}, {16, 8, 16}}, 32: {{16, 8, 4}, {16, 8, 8}}, 64: {{8, 8, 4}, {16, 8, 16}},
@@ -34,20 +33,17 @@ func TestEveryElementIsHeldOnce(t *testing.T) {
 	for _, name := range []string{"A", "B", "C", "D"} {
 		for bits := 1; bits <= 64; bits *= 2 {
 			for _, shape := range mma[bits] {
-				requireCovers(t, MMA(name, shape, bits), all)
+				requireCovers(t, MMA(name, shape, bits))
 			}
 			for _, shape := range wmma[bits] {
-				requireCovers(t, WMMA(name, shape, bits), all)
+				requireCovers(t, WMMA(name, shape, bits))
 			}
 		}
-		for product := range 4 {
-			member := func(lane int) bool { return QuadPairOf(lane) == product }
-			requireCovers(t, QuadPair(name, false, 16), member)
-			requireCovers(t, QuadPair(name, true, 32), member)
-		}
+		requireCovers(t, QuadPair(name, 16, false))
+		requireCovers(t, QuadPair(name, 32, true))
 	}
-	requireCovers(t, LoadMatrix(4, false), all)
-	requireCovers(t, LoadMatrix(2, true), all)
+	requireCovers(t, Tiles("D", 4, false))
+	requireCovers(t, Tiles("D", 2, true))
 }
 
 func TestLaneFive(t *testing.T) {
@@ -62,5 +58,5 @@ func TestLaneFive(t *testing.T) {
 	require.Equal(t, a, held(MMA("A", Shape{16, 8, 16}, 16), 8))
 	require.Equal(t, append(a, a...), held(WMMA("A", Shape{16, 16, 16}, 16), 16))
 	require.Equal(t, [][2]int{{2, 1}, {3, 1}, {10, 1}, {11, 1}}, held(MMA("B", Shape{16, 8, 16}, 16), 4))
-	require.Equal(t, [][2]int{{2, 1}, {3, 1}, {10, 1}, {11, 1}}, held(LoadMatrix(2, true), 4))
+	require.Equal(t, [][2]int{{2, 1}, {3, 1}, {10, 1}, {11, 1}}, held(Tiles("D", 2, true), 4))
 }

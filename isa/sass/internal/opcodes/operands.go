@@ -69,7 +69,7 @@ func (m *Meaning) memorySpans() spans {
 			data = 4
 		}
 		m.Bytes, m.Lanes = 16, uint32(uint64(1)<<(8*data)-1)
-		m.Instruction.Matrices = []isa.Matrix{fragment.LoadMatrix(data, m.Has("MT88"))}
+		m.Instruction.Matrices = []isa.Matrix{fragment.Tiles("D", data, m.Has("MT88"))}
 	case m.Instruction.Opcode == isa.CopyAsync && len(m.Sources) > 1:
 		return spans{sources: [4]int{1, address}}
 	}

@@ -77,7 +77,7 @@ func (m *Meaning) tensorSpans() spans {
 		products = 4 * products / (sum / 8)
 		s = spans{2, [4]int{2, 2, 2}}
 		for _, name := range []string{"A", "B", "C", "D"} {
-			in.Matrices = append(in.Matrices, fragment.QuadPair(name, name == "B", sum))
+			in.Matrices = append(in.Matrices, fragment.QuadPair(name, sum, name == "B"))
 		}
 	case m.Has("SP"):
 		products, s.sources[0] = products/2, a/2 // half of A is zero, and is not stored
