@@ -67,7 +67,7 @@ func (w *warnings) checkBlock(t *trace.Trace, n int, b *trace.Block) {
 	}
 	if short, others := warpsShortOfBarriers(b); short != 0 && !w.unevenBarriers {
 		w.unevenBarriers = true
-		w.add(isa.Errorf(t.Name, b.Line, "in block %v, a BAR seems to be missing from %s, leaving %s stuck at a barrier until the former ended",
+		w.add(isa.Errorf(t.Name, b.Line, "in block %v, a BAR seems to be missing from %s, which leaves %s waiting at a barrier that only an exit completes",
 			b.Place, nameWarps(short), nameWarps(others)).Advise("check that no line was removed from the trace"))
 	}
 }

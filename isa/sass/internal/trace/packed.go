@@ -29,6 +29,9 @@ type packedSource struct {
 	parser  parser
 	blocks  []packedBlock
 	text    []byte // of one chunk
+	// decoded is the size of the text of the blocks that have been read for the first time.
+	decoded int64
+	first   bool // the current block is one of those
 	// unreported is how much text has been decoded since progress was reported.
 	unreported int
 }
@@ -216,6 +219,7 @@ func (p *packedSource) block(n int) (*Block, error) {
 	}
 	b := &Block{Place: p.blocks[n].place, Warps: make([]Warp, p.trace.Kernel.Warps())}
 	room := p.trace.store.Limits.Held
+	p.first = n == p.trace.listed
 	for i, record := range p.blocks[n].warps {
 		var w writer
 		if err := p.readWarp(record, &w, room, fmt.Sprintf("warp %d of block %v", i, b.Place)); err != nil {
@@ -285,6 +289,12 @@ func (p *packedSource) readChunk(name string) (err error) {
 	}
 	if err != nil {
 		return t.damaged("a chunk of %s cannot be decompressed (%v)", name, err)
+	}
+	if p.first {
+		p.decoded += int64(len(p.text))
+	}
+	if p.decoded > t.store.Limits.Text {
+		return tooLong(t.Name, 0, t.store.Limits.Text)
 	}
 	if p.unreported += len(p.text); p.unreported < fullReadBytes {
 		return nil
