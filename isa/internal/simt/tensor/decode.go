@@ -129,29 +129,12 @@ func (f *form) fragment(name, typ string) Fragment {
 	}
 	var m isa.Matrix
 	if e := elements[typ]; f.quadPairs() {
-		columnMajor := name == "A" && f.layouts[0] == "col" || name == "B" && f.layouts[1] == "col"
-		m = fourProducts(fragment.QuadPair(name, columnMajor, e.bits))
+		m = fragment.QuadPair(name, e.bits, name == "A" && f.layouts[0] == "col" || name == "B" && f.layouts[1] == "col")
 	} else {
 		s, _ := parseShape(f.shape)
 		m = fragment.MMA(name, s, e.bits)
 	}
 	return newFragment(m, elements[typ])
-}
-
-// fourProducts joins the four matrices of an f16 m8n8k4 operand into one: the Bs side by side, and
-// the others one below the other.
-func fourProducts(one isa.Matrix) isa.Matrix {
-	all, down, across := one, one.Rows, 0
-	if one.Name == "B" {
-		down, across = 0, one.Columns
-	}
-	all.Rows, all.Columns = one.Rows+3*down, one.Columns+3*across
-	all.At = func(lane, i int) (int, int) {
-		row, column := one.At(lane, i)
-		product := fragment.QuadPairOf(lane)
-		return row + product*down, column + product*across
-	}
-	return all
 }
 
 // Decode returns the product that a PTX mma or wmma.mma mnemonic names.
