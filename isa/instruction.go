@@ -14,6 +14,9 @@ type Instruction struct {
 
 	// ReadsConstant marks an operand that comes from the constant bank, as a parameter does.
 	ReadsConstant bool
+	// ConstantLine says where that operand, or a constant load with no addresses, lies: 0 among the
+	// kernel's parameters, or n in the nth 128 bytes of the program's own constants.
+	ConstantLine uint16
 	// BypassesL1 marks a load that must see L2's copy, as a volatile one must.
 	BypassesL1 bool
 	// Pending is, for WaitAsync, how many groups of copies may stay in flight.

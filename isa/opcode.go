@@ -8,12 +8,13 @@ type Opcode uint8
 const (
 	Nop          Opcode = iota
 	Move                // MOV, SEL, PRMT, PLOP3
-	IntAdd              // IADD3, VIADD, LEA, IABS, IMNMX
+	IntAdd              // IADD3, LEA, IABS, IMNMX
 	IntLogic            // LOP3, SHF, BMSK
 	IntCompare          // ISETP
 	IntMul              // IMUL, and IMAD with nothing to add
-	IntMad              // IMAD, IDP
-	IntMulWide          // IMAD.WIDE, IMAD.HI
+	IntMad              // IMAD, IDP, and VIADD, which runs where they do
+	IntMulWide          // IMAD.WIDE
+	IntMulHigh          // IMAD.HI
 	IntDiv              // only in a program run as written
 	BitCount            // POPC, FLO, BREV
 	FloatAdd            // FADD
@@ -59,7 +60,7 @@ const (
 
 var opcodeNames = [Opcodes]string{
 	"nop", "move", "int_add", "int_logic", "int_compare", "int_mul", "int_mad", "int_mul_wide",
-	"int_div", "bit_count", "float_add", "float_mul", "float_fma", "float_select", "float_div",
+	"int_mul_high", "int_div", "bit_count", "float_add", "float_mul", "float_fma", "float_select", "float_div",
 	"half", "double", "double_div", "rcp", "rsqrt", "sqrt", "log", "exp", "sine", "convert",
 	"convert_fast", "tensor", "shuffle", "vote", "uniform", "special", "clock", "branch",
 	"converge", "exit", "sleep", "barrier", "fence", "load", "load_constant", "store", "atomic",

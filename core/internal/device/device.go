@@ -98,7 +98,7 @@ func (d *Device) step() (int64, error) {
 		next = min(next, wake)
 	}
 	if d.exhausted && d.started == d.context.Kernel.BlocksEnded {
-		d.ends = max(d.lastEnd+int64(d.context.Config.Launch.KernelDrain), d.context.WritesAccepted, now)
+		d.ends = max(max(d.lastEnd, d.context.WritesAccepted)+int64(d.context.Config.Launch.KernelDrain), now)
 		return d.ends, nil
 	}
 	return min(next, d.due), nil

@@ -45,7 +45,7 @@ func unitNamed(name string, otherwise Unit) Unit {
 // usualUnit returns the unit that runs an opcode unless a GPU file says otherwise.
 func usualUnit(opcode isa.Opcode) Unit {
 	switch opcode {
-	case isa.IntMul, isa.IntMad, isa.IntMulWide:
+	case isa.IntMul, isa.IntMad, isa.IntMulWide, isa.IntMulHigh:
 		return Multiplier
 	case isa.FloatAdd, isa.FloatMul, isa.FloatFMA:
 		return FP32

@@ -27,7 +27,9 @@ type Access struct {
 	Sent int64
 	// Accepted is the cycle in which L2 has taken the last of its writes.
 	Accepted int64
-	Level    record.Level
+	// Extra is the cycles for which it holds its unit, beyond the unit's interval.
+	Extra int64
+	Level record.Level
 
 	coalescer
 	served []record.Sector
@@ -37,8 +39,6 @@ type Access struct {
 const (
 	localWindow = 1 << 24
 	localMemory = 1 << 62
-	// constantMemory is where the constant bank lies in global memory.
-	constantMemory = 1 << 61
 )
 
 // lines coalesces a request to global or local memory, and counts it.

@@ -37,6 +37,8 @@ type line struct {
 // sectors has a bit for each sector of a line.
 type sectors uint8
 
+const allSectors sectors = 0b1111
+
 func (s sectors) count() int64 { return int64(bits.OnesCount8(uint8(s))) }
 
 const setsInPage = 8

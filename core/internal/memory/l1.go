@@ -15,7 +15,8 @@ type L1 struct {
 	config    *gpu.Config
 	partition int // of L2
 
-	cache, constants cache
+	cache            cache
+	constants        constantCache
 	path             port
 	send, fill       port // the link to L2, each way
 	perSend, perFill fine // for a sector
@@ -28,7 +29,7 @@ type L1 struct {
 func NewL1(c *gpu.Config, sm, bytes int) L1 {
 	return L1{
 		config: c, partition: sm % c.L2.Partitions,
-		cache: newCache(bytes, c.L1.Ways), constants: newCache(c.Constant.KiB<<10, 4),
+		cache: newCache(bytes, c.L1.Ways), constants: constantCache{lines: newCache(c.Constant.KiB<<10, constantWays)},
 		perSend: toFine(SectorBytes / float64(c.L1.SendBytesPerCycle)),
 		perFill: toFine(SectorBytes / float64(c.L1.FillBytesPerCycle)),
 		misses:  window{size: c.L1.Misses}, writes: window{size: c.L1.WriteQueue},
@@ -38,7 +39,7 @@ func NewL1(c *gpu.Config, sm, bytes int) L1 {
 // Clone returns a checkpoint.
 func (l *L1) Clone() L1 {
 	c := *l
-	c.cache, c.constants = l.cache.clone(), l.constants.clone()
+	c.cache, c.constants.lines = l.cache.clone(), l.constants.lines.clone()
 	c.misses, c.writes = l.misses.clone(), l.writes.clone()
 	return c
 }
@@ -64,6 +65,9 @@ func (l *L1) Serve(a *Access, r *isa.Request, l2 *L2) {
 		a.Timeline.AddAccess(r, a.served, wavefronts)
 	}
 }
+
+// Pass takes an instruction with no request, such as a shuffle, through the data path.
+func (l *L1) Pass(a *Access, cycles int64) { l.usePath(a, cycles) }
 
 // usePath books the data path for some cycles, and returns the first of them.
 func (l *L1) usePath(a *Access, cycles int64) int64 {
@@ -92,30 +96,6 @@ func (l *L1) shared(a *Access, r *isa.Request) int {
 	a.Done = max(a.Done, start+int64(c.Latency+(taken-1)*c.ConflictLatency))
 	a.Level = max(a.Level, record.SharedMemory)
 	return taken
-}
-
-// constant serves a load from the constant bank, which gives one address at a time to all the
-// lanes that want it.
-func (l *L1) constant(a *Access, r *isa.Request, l2 *L2) int {
-	turns := differentAddresses(r)
-	a.Level = max(a.Level, record.ConstantCache)
-	a.Done = max(a.Done, a.Start+int64(turns-1)*int64(l.config.Units[gpu.LoadStore].Interval))
-	a.Sent = max(a.Sent, a.Done)
-	if l.config.Constant.KiB == 0 {
-		return turns
-	}
-	for _, t := range a.global(r) {
-		line, _ := l.constants.find(t.line, a.Now)
-		missing, arrives := line.check(t.sectors())
-		if missing != 0 {
-			var fromDRAM sectors
-			arrives, fromDRAM = l2.read(a, l.partition, constantMemory/LineBytes+t.line, 0b1111, a.Start)
-			line.fill(0b1111, arrives)
-			a.Level = max(a.Level, levelOf(fromDRAM))
-		}
-		a.Done = max(a.Done, arrives)
-	}
-	return turns
 }
 
 func (l *L1) load(a *Access, r *isa.Request, l2 *L2) {
@@ -172,7 +152,7 @@ func (l *L1) store(a *Access, r *isa.Request, l2 *L2) {
 			line, _ := l.cache.find(t.line, a.Now)
 			line.fill(kept, start)
 		}
-		l.accept(a, l2.write(a, t, l.sendWrite(a, t.sectors().count(), start)))
+		l.accept(a, l2.write(a, l.partition, t, l.sendWrite(a, t.sectors().count(), start)))
 		a.note(t.line, t.sectors(), record.L2)
 	}
 	a.Done = max(a.Done, a.Accepted+l2.latency)

@@ -63,7 +63,7 @@ func (l *L2) Preload(r isa.Range, now int64) {
 	for i := lines - min(lines, room); i < lines; i++ {
 		number := r.Address/LineBytes + i
 		line, _ := l.partitions[l.home(number)].cache.find(number, now)
-		line.fill(0b1111, now)
+		line.fill(allSectors, now)
 	}
 }
 
@@ -75,14 +75,19 @@ func (l *L2) home(line uint64) int {
 // visit books a line's slice and finds the line. It returns the cycle, no earlier than sent, in
 // which the slice has done the work and DRAM has taken what was evicted.
 func (l *L2) visit(a *Access, partition int, number uint64, sent int64, work fine) (*line, int64) {
-	p := &l.partitions[partition]
-	a.Traffic.L2Busy += int64(work)
-	served := max(sent, p.slices[spread(number)%uint32(len(p.slices))].take(a.Now, work))
-	line, evicted := p.cache.find(number, a.Now)
+	served := max(sent, l.useSlice(a, partition, number, work))
+	line, evicted := l.partitions[partition].cache.find(number, a.Now)
 	if evicted != 0 {
 		served = max(served, l.writeBack(a, number, evicted))
 	}
 	return line, served
+}
+
+// useSlice books a line's slice in a partition, and returns the cycle in which the work is done.
+func (l *L2) useSlice(a *Access, partition int, line uint64, work fine) int64 {
+	a.Traffic.L2Busy += int64(work)
+	slices := l.partitions[partition].slices
+	return slices[spread(line)%uint32(len(slices))].take(a.Now, work)
 }
 
 func (l *L2) writeBack(a *Access, line uint64, dirty sectors) int64 {
@@ -117,14 +122,19 @@ func (l *L2) fetch(a *Access, line *line, number uint64, wanted sectors, served 
 	}
 	burst, _ := line.check(l.dram.widen(missing))
 	a.Traffic.DRAMReads += burst.count()
-	back := max(served, l.dram.move(a, number, burst.count())) + l.dram.latency
+	filled := l.useSlice(a, l.home(number), number, fine(burst.count())*l.perSector)
+	back := max(served, filled, l.dram.move(a, number, burst.count())) + l.dram.latency
 	line.fill(burst, back)
 	return max(arrives, back), missing
 }
 
-// write returns the cycle in which L2 has accepted a store. A store reads nothing from DRAM.
-func (l *L2) write(a *Access, t touch, sent int64) int64 {
+// write returns the cycle in which L2 has accepted a store from an SM of a partition. A store
+// reads nothing from DRAM.
+func (l *L2) write(a *Access, partition int, t touch, sent int64) int64 {
 	written, whole := t.sectors(), t.whole()
+	if partition != l.home(t.line) {
+		sent = max(sent, l.useSlice(a, partition, t.line, fine(written.count())*l.perSector))
+	}
 	work := fine(whole.count())*l.perSector + fine((written&^whole).count())*l.perPartial
 	line, served := l.visit(a, l.home(t.line), t.line, sent, work)
 	a.Traffic.L2Writes += written.count()

@@ -53,22 +53,3 @@ func (c *instructionCache) request(config *gpu.Fetch, number uint32, now int64) 
 	}
 	return line
 }
-
-// A parameterCache is the cost of an SM's first reads of a kernel's parameters. They lie in the
-// constant bank, which operands and loads read through caches of their own.
-type parameterCache struct{ forOperands, forLoads int64 }
-
-// operand returns the cycle from which an instruction that is ready now can read a constant operand.
-func (p *parameterCache) operand(c *gpu.Config, now int64) int64 {
-	return firstMiss(&p.forOperands, c, now)
-}
-
-// load is operand for a load instruction.
-func (p *parameterCache) load(c *gpu.Config, now int64) int64 { return firstMiss(&p.forLoads, c, now) }
-
-func firstMiss(arrives *int64, c *gpu.Config, now int64) int64 {
-	if *arrives == 0 && c.Constant.KiB > 0 {
-		*arrives = now + int64(c.Constant.MissLatency)
-	}
-	return max(*arrives, now)
-}

@@ -65,15 +65,23 @@ func (s *SM) execute(x *Context, scheduler *scheduler, slot int, counters *recor
 	event.Start = max(event.Issue, unit.next)
 	event.Done = event.Start + int64(timing.Latency)
 	interval := int64(timing.Interval)
+	queue := x.Config.Units[event.Unit].Queue
+	if queue > 0 {
+		s.warps[slot].queue, s.warps[slot].queueFree = event.Unit, event.Issue+interval
+	}
 	switch instruction.Opcode {
 	case isa.Tensor:
 		cycles := tensorCycles(x.Config, instruction)
 		interval = max(interval, cycles)
 		event.Done += cycles
 	case isa.Load, isa.LoadConstant, isa.Store, isa.Atomic, isa.Texture, isa.CopyAsync:
-		s.loadStore(x, slot, counters, event)
+		interval += s.loadStore(x, slot, counters, event)
+	case isa.Shuffle, isa.Special:
+		if queue > 0 {
+			interval += s.loadStore(x, slot, counters, event)
+		}
 	}
-	free := unit.book(event.Start, event.Start+interval, x.Config.Units[event.Unit].Queue)
+	free := unit.book(event.Start, event.Start+interval, queue)
 	event.UnitFree = max(free, event.Issue+1)
 	scheduler.free[event.Unit] = event.UnitFree
 	x.Kernel.Busy[event.Unit] += interval

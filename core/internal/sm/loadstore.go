@@ -1,35 +1,27 @@
 package sm
 
 import (
+	"warpline/core/internal/memory"
 	"warpline/core/internal/record"
 	"warpline/isa"
 )
 
-// loadStore takes a memory instruction's requests to the SM's L1, and moves the event's times to
-// when they are served. An instruction with no active lane only passes through the unit.
-func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *record.Event) {
+// loadStore takes an instruction through the SM's L1, and moves the event's times to when it is
+// served. It returns the cycles for which it holds its unit beyond the interval.
+func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *record.Event) int64 {
 	w, a := &s.warps[slot], &x.access
 	instruction, latency := w.next, event.Done-event.Start
 	a.Instruction, a.Now, a.Counters, a.Traffic, a.Timeline = instruction, event.Issue, counters, &x.Kernel.Traffic, s.timeline
 	a.Warp, a.Lanes = s.id*x.Config.WarpSlots+slot, x.Kernel.Launch.WarpSize
-	a.Start, a.Done, a.Sent, a.Accepted, a.Level = event.Start, event.Start, event.Start, 0, record.NoMemory
+	a.Start, a.Done, a.Sent, a.Accepted, a.Extra, a.Level = event.Start, event.Start, event.Start, 0, 0, record.NoMemory
 
 	for i := range x.effect.Requests {
 		s.l1.Serve(a, &x.effect.Requests[i], x.L2)
 	}
-	if len(x.effect.Requests) == 0 && x.effect.Mask != 0 {
-		// A trace has no addresses for these. A constant is taken to be a parameter, and a texel to be in L2.
-		switch instruction.Opcode {
-		case isa.LoadConstant:
-			a.Done, a.Level = s.parameters.load(x.Config, a.Start), record.ConstantCache
-		case isa.Texture:
-			a.Done, a.Level = a.Start+int64(x.Config.L2.Latency), record.L2
-		}
+	if len(x.effect.Requests) == 0 {
+		s.withoutAddresses(x, a)
 	}
 	event.Start, event.Done, event.Level = a.Start, a.Done+latency, a.Level
-	if instruction.Opcode == isa.LoadConstant {
-		event.Level = min(event.Level, record.ConstantCache)
-	}
 
 	w.drained = max(w.drained, a.Sent)
 	switch instruction.Opcode {
@@ -38,6 +30,23 @@ func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *r
 		x.WritesAccepted = max(x.WritesAccepted, a.Accepted)
 	case isa.CopyAsync:
 		w.copies.add(instruction.Index, event.Done)
+	}
+	return a.Extra
+}
+
+// withoutAddresses times an instruction that uses the data path and names no memory: a shuffle, a
+// read of a special register or a parameter, an access with no active lane, or a texture fetch.
+func (s *SM) withoutAddresses(x *Context, a *memory.Access) {
+	c, opcode := x.Config, a.Instruction.Opcode
+	// The schedulers' units are ways into one path, which so has their combined rate.
+	s.l1.Pass(a, int64(max(x.timings[opcode].Interval/c.Schedulers, 1)))
+	switch a.Done = a.Start; opcode {
+	case isa.LoadConstant:
+		a.Done, a.Level = s.l1.Constant(a, x.L2), record.ConstantCache
+	case isa.Texture: // its texels are taken to be in L2
+		a.Done, a.Level = a.Start+int64(c.L2.Latency), record.L2
+	case isa.Load, isa.Atomic:
+		a.Done += int64(c.Shared.Latency)
 	}
 }
 

@@ -79,9 +79,8 @@ type SM struct {
 	nextWarp    int64 // the first cycle in which another warp can start
 	barrierFree int64 // the first cycle in which the barrier unit can take an arrival
 
-	code       instructionCache
-	parameters parameterCache
-	l1         memory.L1
+	code instructionCache
+	l1   memory.L1
 }
 
 // New returns an empty SM with cold caches, laid out for the running kernel.

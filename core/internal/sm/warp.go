@@ -1,6 +1,7 @@
 package sm
 
 import (
+	"warpline/core/internal/gpu"
 	"warpline/core/internal/record"
 	"warpline/isa"
 )
@@ -18,7 +19,11 @@ type warp struct {
 	// waits are the reasons, in order, why it is not ready from cycle since to cycle ready.
 	count        uint8
 	since, ready int64
-	waits        [5]wait
+	waits        [6]wait
+
+	// A warp hands instructions to a unit's queue no faster than the unit's interval.
+	queue     gpu.Unit
+	queueFree int64
 
 	drained int64 // when its loads are back and its stores have left the SM
 	visible int64 // when its stores can be seen by all
@@ -92,6 +97,9 @@ func (s *SM) advance(x *Context, scheduler *scheduler, place int, w *warp) {
 	w.status = running
 	timing := &x.timings[next.Opcode]
 
+	if timing.Unit == w.queue {
+		w.waitUntil(w.queueFree, record.Wait, w.previous)
+	}
 	if line := next.PC/codeLineBytes + 1; line != w.line {
 		w.line = line
 		w.waitUntil(s.code.fetch(&x.Config.Fetch, line, w.ready), record.NoInstruction, record.None)
@@ -100,7 +108,9 @@ func (s *SM) advance(x *Context, scheduler *scheduler, place int, w *warp) {
 		w.waitFor(x, write.producer, until, write.state)
 	}
 	if next.ReadsConstant && next.Opcode != isa.LoadConstant {
-		w.waitUntil(s.parameters.operand(x.Config, w.ready), record.IMCMiss, record.None)
+		a := &x.access
+		a.Instruction, a.Now, a.Start, a.Traffic = next, w.since, w.ready, &x.Kernel.Traffic
+		w.waitUntil(s.l1.Constant(a, x.L2), record.IMCMiss, record.None)
 	}
 	asleep := w.charge(x.Kernel.At(next.Index))
 	scheduler.offer(&scheduler.warps[place], w.ready, asleep, timing)
