@@ -16,7 +16,7 @@ type Lanes struct {
 	In, Out []*alu.Row
 
 	upperIn, upperOut []*alu.Row // lanes 32 to 63
-	x *execution
+	x                 *execution
 }
 
 // Get returns source i in a lane, or 0 if the lane takes no part.

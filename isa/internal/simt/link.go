@@ -48,7 +48,7 @@ func Link(m *Module, setup isa.Setup) (isa.Program, error) {
 		}
 		linked.index = i
 		p.launches = append(p.launches, linked)
-		p.kernels = append(p.kernels, p.describe(linked))
+		p.kernels = append(p.kernels, p.kernelOf(linked))
 	}
 	return p, nil
 }
@@ -121,7 +121,7 @@ func (p *program) checkBlock(kernel *Function, l isa.Launch) error {
 	return nil
 }
 
-func (p *program) describe(l *launch) *isa.Kernel {
+func (p *program) kernelOf(l *launch) *isa.Kernel {
 	k := &isa.Kernel{
 		Name: l.Kernel, ISA: p.module.ISA, Grid: l.Grid, Block: l.Block, WarpSize: p.module.WarpSize,
 		Registers: l.Registers, SharedBytes: l.sharedBytes, Instructions: l.instructions,

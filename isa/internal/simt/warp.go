@@ -76,7 +76,9 @@ func (c context) joinAt(pc int32) context {
 	return c
 }
 
-func (c *context) joinsAt(pc int32) bool { return c.join != nil && c.join.pc == pc && c.join.call == c.call }
+func (c *context) joinsAt(pc int32) bool {
+	return c.join != nil && c.join.pc == pc && c.join.call == c.call
+}
 
 func (j *join) level() int32 {
 	if j == nil {
