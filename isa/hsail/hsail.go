@@ -1,28 +1,53 @@
 // Package hsail runs HSAIL 1.0 programs, given as text or as BRIG, on 64-lane wavefronts.
+//
+// BRIG is disassembled (internal/brig), text is parsed and checked (internal/syntax), and the
+// result is lowered to the executor that PTX also runs on (internal/lower).
 package hsail
 
 import (
-	"bytes"
-
 	"warpline/isa"
+	"warpline/isa/hsail/internal/brig"
+	"warpline/isa/hsail/internal/lower"
+	"warpline/isa/hsail/internal/syntax"
+	"warpline/isa/internal/simt"
 )
 
-// IsBRIG reports whether a file that starts with head, of which 20 bytes are enough, is BRIG.
-func IsBRIG(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("HSA BRIG")) || bytes.HasPrefix(head, []byte("\x7fELF"))
-}
-
-// Decode reads a BRIG module. Its kernels' Text is what Disassemble returns.
-func Decode(file string, _ []byte) (isa.Module, error) {
-	return nil, isa.Errorf(file, 0, "BRIG cannot be read yet")
-}
+// IsBRIG reports whether a file that starts with head, of which 8 bytes are enough, is BRIG or
+// is an ELF file, which Decode then looks into.
+func IsBRIG(head []byte) bool { return brig.Is(head) }
 
 // Disassemble returns a BRIG module as HSAIL text, which Parse reads as the same program.
-func Disassemble(file string, _ []byte) (string, error) {
-	return "", isa.Errorf(file, 0, "BRIG cannot be read yet")
+func Disassemble(file string, contents []byte) (string, error) {
+	return brig.Disassemble(file, contents)
+}
+
+// Decode reads a BRIG module. Its lines, and its kernels' Text, are those of its disassembly.
+func Decode(file string, contents []byte) (isa.Module, error) {
+	text, err := Disassemble(file, contents)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(file, text)
 }
 
 // Parse reads HSAIL text.
-func Parse(file, _ string) (isa.Module, error) {
-	return nil, isa.Errorf(file, 0, "HSAIL cannot be read yet")
+func Parse(file, text string) (isa.Module, error) {
+	tree, err := syntax.Parse(file, text)
+	if err != nil {
+		return nil, err
+	}
+	return module{lower.Module(tree)}, nil
 }
+
+type module struct{ lowered *simt.Module }
+
+func (m module) Entries() (entries []isa.Entry) {
+	for _, f := range m.lowered.Functions {
+		if f.Kernel {
+			entries = append(entries, simt.Entry(f))
+		}
+	}
+	return entries
+}
+
+func (m module) Link(setup isa.Setup) (isa.Program, error) { return simt.Link(m.lowered, setup) }
