@@ -131,7 +131,7 @@ const windowBytes = 16 << 20
 func (e *execution) access(c *trace.Cursor, effect *isa.Effect) {
 	s, first := c.Static, len(effect.Requests)
 	lanes := uint64(c.Mask & s.Lanes)
-	c.Addresses(effect.Access(isa.Global, int(s.Bytes), lanes))
+	e.trace.Addresses(c, effect.Access(isa.Global, int(s.Bytes), lanes))
 	switch r := &effect.Requests[first]; {
 	case lanes == 0 || !s.Traits.Has(opcodes.Memory):
 		effect.Requests = effect.Requests[:first]

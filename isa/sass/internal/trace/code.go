@@ -2,7 +2,6 @@ package trace
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"warpline/isa"
 )
@@ -12,15 +11,7 @@ import (
 //	varint   its Static's number, doubled; plus one if the mask differs from the one before
 //	4 bytes  the mask, if it differs
 //
-// and then, if the Static is Addressed and the mask is not zero:
-//
-//	1 byte   strided or listed
-//	varint   the first lane's address, less the first address of the access before
-//	varints  the stride; or for each further lane, its address less that of the lane before
-const (
-	strided = iota
-	listed
-)
+// and then its addresses (see addresses.go), if the Static is Addressed and the mask is not zero.
 
 // A Block is the instructions of one thread block. It never changes, so checkpoints share it.
 type Block struct {
@@ -59,13 +50,14 @@ type Cursor struct {
 	Static *Static
 	Mask   uint32
 
-	rest []byte
+	code []byte
+	at   int
 	base uint64
 }
 
 // Start returns a cursor at the warp's first instruction.
 func (t *Trace) Start(w *Warp) Cursor {
-	c := Cursor{rest: w.code}
+	c := Cursor{code: w.code}
 	t.Advance(&c)
 	return c
 }
@@ -76,52 +68,25 @@ func (c *Cursor) Accesses() bool { return c.Static.Addressed && c.Mask != 0 }
 
 // Advance moves the cursor to the next instruction.
 func (t *Trace) Advance(c *Cursor) {
-	code := c.rest
-	if len(code) == 0 {
+	if c.at == len(c.code) {
 		c.Static = nil
 		return
 	}
-	head, at := varint(code, 0)
+	head, at := varint(c.code, c.at)
 	if head&1 != 0 {
-		c.Mask = binary.LittleEndian.Uint32(code[at:])
+		c.Mask = binary.LittleEndian.Uint32(c.code[at:])
 		at += 4
 	}
-	c.Static, c.rest = t.statics[head>>1], code[at:]
+	c.Static, c.at = t.statics[head>>1], at
 }
 
 // Skip is Advance for a caller that has not read the addresses.
 func (t *Trace) Skip(c *Cursor) {
 	if c.Accesses() {
 		var unused [64]uint64
-		c.Addresses(&unused)
+		t.Addresses(c, &unused)
 	}
 	t.Advance(c)
-}
-
-// Addresses reads the address of each lane in the mask.
-func (c *Cursor) Addresses(into *[64]uint64) {
-	code := c.rest
-	step, at := signedVarint(code, 1)
-	c.base += step
-	address, first := c.base, bits.TrailingZeros32(c.Mask)
-	if code[0] == strided {
-		step, at = signedVarint(code, at)
-		lanes := into[first:bits.Len32(c.Mask)]
-		for i := range lanes {
-			lanes[i] = address
-			address += step
-		}
-	} else {
-		into[first] = address
-		for lane, mask := first+1, c.Mask>>first>>1; mask != 0; lane, mask = lane+1, mask>>1 {
-			if mask&1 != 0 {
-				step, at = signedVarint(code, at)
-				address += step
-				into[lane&63] = address
-			}
-		}
-	}
-	c.rest = code[at:]
 }
 
 // varint is binary.Uvarint for code that we wrote ourselves: small enough to be inlined.
@@ -197,12 +162,3 @@ func (w *writer) noteSpecial(s *Static, mask uint32) {
 		w.beforeCopy, w.copyAt, w.copyOpen = w.writerState, len(w.code), true
 	}
 }
-
-// addFirst starts the addresses of an access.
-func (w *writer) addFirst(form byte, address uint64) {
-	w.code = binary.AppendVarint(append(w.code, form), int64(address-w.base))
-	w.base = address
-}
-
-// addStep writes a stride, or the distance from one lane's address to the next.
-func (w *writer) addStep(step int64) { w.code = binary.AppendVarint(w.code, step) }

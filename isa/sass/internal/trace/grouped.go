@@ -204,17 +204,18 @@ func (g *groupedSource) readWarp(value []byte) error {
 	}
 	lines, start, held := g.lines, len(g.code), int(g.trace.store.Limits.Held)
 	w := writer{Warp: Warp{code: g.code}}
-	for done, announced := int64(0), lines.number; done < count; done++ {
+	for done, announced := int64(0), lines.number; done < count; {
 		line, ok := lines.Next()
 		if !ok || len(line) == 0 || hexValues[line[0]] > 15 || g.parser.columns < 0 {
 			if line, err = g.findInstruction(line, ok, announced, done, count); err != nil {
 				return err
 			}
 		}
-		if err := g.parser.instruction(&scanner{text: line}, 0, &w); err != nil {
+		n, err := g.parser.grouped(lines, line, &w, count-done)
+		if err != nil {
 			return lineError(lines, err)
 		}
-		if len(w.code) > held {
+		if done += n; len(w.code) > held {
 			return g.trace.blockTooLarge(lines.number)
 		}
 	}

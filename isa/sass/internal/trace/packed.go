@@ -239,20 +239,19 @@ func (p *packedSource) readWarp(record packedWarp, w *writer, room int64, name s
 	if f.u32() != record.lines || f.u32() != record.chunks {
 		return t.damaged("the record of %s does not match the index", name)
 	}
-	var lines uint32
+	var lines int64
 	for range record.chunks {
 		if err := p.readChunk(name); err != nil {
 			return err
 		}
 		before := lines
-		for line := range bytes.SplitSeq(p.text, []byte("\n")) {
-			if skipSpaces(line, 0) == len(line) {
-				continue
+		text := Lines{rest: p.text, ended: io.EOF}
+		for line, ok := text.Next(); ok; line, ok = text.Next() {
+			n, err := p.readLines(&text, line, w)
+			if err != nil {
+				return isa.Errorf(t.Name, 0, "instruction %d of %s cannot be read: %v", lines+1, name, err).Advise("record the trace again")
 			}
-			lines++
-			if err := p.readLine(line, w); err != nil {
-				return isa.Errorf(t.Name, 0, "instruction %d of %s cannot be read: %v", lines, name, err).Advise("record the trace again")
-			}
+			lines += n
 		}
 		if int64(len(w.code)) > room {
 			return t.blockTooLarge(0)
@@ -261,19 +260,23 @@ func (p *packedSource) readWarp(record packedWarp, w *writer, room int64, name s
 			return t.damaged("a chunk of %s is empty", name)
 		}
 	}
-	if lines != record.lines {
+	if lines != int64(record.lines) {
 		return t.damaged("%s has %d instructions, but the index says %d", name, lines, record.lines)
 	}
 	return nil
 }
 
-func (p *packedSource) readLine(line []byte, w *writer) error {
+// readLines reads a line of a chunk and the repeats that follow it, and counts the instructions.
+func (p *packedSource) readLines(text *Lines, line []byte, w *writer) (int64, error) {
+	if skipSpaces(line, 0) == len(line) {
+		return 0, nil
+	}
 	if p.parser.columns < 0 {
 		if err := p.parser.measure(line, 0); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return p.parser.instruction(&scanner{text: line}, 0, w)
+	return p.parser.grouped(text, line, w, maxChunkBytes)
 }
 
 // readChunk decompresses the next chunk into p.text.

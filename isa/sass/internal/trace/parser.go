@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 
@@ -23,6 +22,7 @@ type parser struct {
 	// columns is the number of fields before the source line or the pc, or -1 until it is known.
 	columns int
 	hasLine bool
+	layout  layout // of the line last read
 }
 
 // measure finds the number of leading columns from a line: the mask is the first field of eight
@@ -45,6 +45,18 @@ func (p *parser) measure(line []byte, least int) error {
 	return errors.New("it does not start with a pc and a mask of eight digits")
 }
 
+// grouped reads the line of a grouped trace that lines last returned, and as many more, up to
+// most in all, as are repeats. It returns how many it read.
+func (p *parser) grouped(lines *Lines, line []byte, w *writer, most int64) (int64, error) {
+	if err := p.instruction(&scanner{text: line}, 0, w); err != nil {
+		return 0, err
+	}
+	if !lines.unfinished && p.columns == 0 {
+		remember(line, p.layout, w)
+	}
+	return 1 + repeats(lines, w, most-1), nil
+}
+
 // instruction reads a line from its column number skipped on, and adds it to a warp.
 func (p *parser) instruction(s *scanner, skipped int, w *writer) error {
 	for ; skipped < p.columns; skipped++ {
@@ -58,6 +70,7 @@ func (p *parser) instruction(s *scanner, skipped int, w *writer) error {
 	if s.failed || pc|mask > math.MaxUint32 || uint64(source) > math.MaxInt32 {
 		return errors.New("its pc, mask or source line is missing or malformed")
 	}
+	p.layout = layout{maskEnd: s.at}
 	var static *Static
 	if w.Last != nil {
 		static = w.Last.follower
@@ -73,35 +86,7 @@ func (p *parser) instruction(s *scanner, skipped int, w *writer) error {
 	}
 	w.add(static, uint32(mask))
 	if static.Addressed && mask != 0 {
-		return addresses(s, uint32(mask), w)
-	}
-	return nil
-}
-
-// addresses reads an address for each lane in mask, in any of the three modes.
-func addresses(s *scanner, mask uint32, w *writer) error {
-	mode, address, lanes := s.decimal(), s.hex(), bits.OnesCount32(mask)
-	switch mode {
-	case 0:
-		w.addFirst(listed, address)
-		for range lanes - 1 {
-			next := s.hex()
-			w.addStep(int64(next - address))
-			address = next
-		}
-	case 1:
-		w.addFirst(strided, address)
-		w.addStep(s.decimal())
-	case 2:
-		w.addFirst(listed, address)
-		for range lanes - 1 {
-			w.addStep(s.decimal())
-		}
-	default:
-		return fmt.Errorf("its address mode is %d, not 0, 1 or 2", mode)
-	}
-	if s.failed {
-		return fmt.Errorf("it does not have well-formed addresses for the %d lanes in its mask", lanes)
+		return p.addresses(s, static, uint32(mask), w)
 	}
 	return nil
 }
@@ -148,7 +133,7 @@ func (p *parser) recorded(s *scanner, mask uint32) (r opcodes.Recorded, err erro
 	case !opcodes.IsBulk(r.Opcode):
 		r.Addressed = true
 		after := *s
-		if addresses(&after, max(mask, 1), new(writer)) == nil {
+		if new(parser).addresses(&after, nil, max(mask, 1), new(writer)) == nil {
 			// Only how many there are matters, and an offset must not tell two lines apart.
 			r.Immediates = make([]int64, len(p.immediates(&after)))
 		}

@@ -54,21 +54,14 @@ func (s *scanner) finish(start, end, most int) bool {
 }
 
 // hex reads a hexadecimal number, with or without 0x.
-func (s *scanner) hex() (value uint64) {
+func (s *scanner) hex() uint64 {
 	text := s.text
 	at := skipSpaces(text, s.at)
 	if at+1 < len(text) && text[at+1]|0x20 == 'x' && text[at] == '0' {
 		at += 2
 	}
-	start := at
-	for ; at < len(text); at++ {
-		digit := hexValues[text[at]]
-		if digit > 15 {
-			break
-		}
-		value = value<<4 | uint64(digit)
-	}
-	if !s.finish(start, at, 16) {
+	value, n := hexDigits(text[at:])
+	if !s.finish(at, at+n, 16) {
 		return 0
 	}
 	return value

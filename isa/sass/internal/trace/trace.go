@@ -36,6 +36,9 @@ type Trace struct {
 	entries  map[opcodes.Register]isa.Register
 	turns    [3]opcodes.Register // for each kind of stand-in register, the next to use
 	doubts   []Doubt
+
+	patterns       []*pattern
+	patternNumbers map[patternKey]int
 }
 
 // A source reads the blocks of one form of trace. After an error it can only be closed.
@@ -53,8 +56,8 @@ type Store struct {
 	// Progress, if not nil, is called as files are read. Its error stops the reading.
 	Progress func(done, total int64) error
 
-	storedBytes int64
-	statics     int
+	storedBytes       int64
+	statics, patterns int
 
 	reading *Trace
 	source  source
