@@ -128,3 +128,9 @@ func TestExcerptsRun(t *testing.T) {
 	require.Equal(t, []int64{2}, r.warps, "lanes may come back after EXIT")
 	require.Contains(t, r.warnings(), "stops before the EXIT of warp 0 in block (0,0,0)")
 }
+
+func TestManyConstantLoadsAreNotAllParameters(t *testing.T) {
+	listing := runText(t, oneBlock(90, strings.Repeat("1 R0 LDC 0 0 0;", 12)).grouped()).program.Kernels()[0].Instructions
+	require.Zero(t, listing[10].ConstantLine)
+	require.EqualValues(t, 1, listing[11].ConstantLine)
+}

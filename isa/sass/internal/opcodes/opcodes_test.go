@@ -55,7 +55,7 @@ func TestMeanings(t *testing.T) {
 		"S2UR #0":                          "S2UR UR?, SR?: special [] []",
 		"10 = CS2R #0":                     "CS2R R10, SR?: clock [R10 R11] []",
 		"2 = IMAD.WIDE 9 4 #4":             "IMAD.WIDE R2, R9, 0x4, R4: int_mul_wide [R2 R3] [R9 R4 R5]",
-		"7 = IMAD.HI.U32 7 11 12 #0":       "IMAD.HI.U32 R7, R7, R11, R12: int_mul_wide [R7] [R7 R11 R12 R13]",
+		"7 = IMAD.HI.U32 7 11 12 #0":       "IMAD.HI.U32 R7, R7, R11, R12: int_mul_high [R7] [R7 R11 R12 R13]",
 		"3 = IMAD.MOV.U32 255 255 #-1":     "IMAD.MOV.U32 R3, RZ, RZ, -0x1: int_mad [R3] []",
 		"7 = IMAD 0 3 255 #0":              "IMAD R7, R0, R3, RZ: int_mul [R7] [R0 R3]",
 		"ISETP.GE.AND 9 #0":                "ISETP.GE.AND P?, R9, ?: int_compare [] [R9]",

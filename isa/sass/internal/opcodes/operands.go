@@ -23,7 +23,7 @@ func (m *Meaning) spans() spans {
 		return m.memorySpans()
 	case op == isa.Convert:
 		return m.conversionSpans()
-	case m.Has("WIDE") || op == isa.IntMulWide:
+	case m.Has("WIDE") || op == isa.IntMulHigh:
 		return m.multiplySpans()
 	case op == isa.Clock && !m.Has("32"):
 		return spans{result: 2}

@@ -111,7 +111,7 @@ func (l *Lines) fill() {
 // checkEncoding drops a byte order mark, and refuses text that cannot be split at line feeds.
 func (l *Lines) checkEncoding(err error) error {
 	l.rest = bytes.TrimPrefix(l.rest, []byte("\ufeff"))
-	problem := ""
+	var problem string
 	switch {
 	case bytes.HasPrefix(l.rest, []byte("\xff\xfe")), bytes.HasPrefix(l.rest, []byte("\xfe\xff")):
 		problem = "the text is encoded as UTF-16"

@@ -73,7 +73,11 @@ func (t *Trace) enter(block int, s *Static) {
 	for _, r := range m.Writes {
 		s.Writes = append(s.Writes, t.scoreboard(r))
 	}
+	t.guessConstantLine(s)
+	t.noteDoubt(block, m)
+}
 
+func (t *Trace) noteDoubt(block int, m *opcodes.Meaning) {
 	doubt := Doubt{Opcode: m.Base, block: block}
 	switch {
 	case m.Unknown:

@@ -29,7 +29,7 @@ type parser struct {
 // hexadecimal digits, and the pc is the one before.
 func (p *parser) measure(line []byte, least int) error {
 	s := scanner{text: line}
-	for i := 0; i < 32; i++ {
+	for i := range 32 {
 		field := scanner{text: s.field()}
 		if field.hex(); i > least && len(field.text) == 8 && !field.failed {
 			p.columns = i - 1

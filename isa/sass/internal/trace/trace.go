@@ -30,12 +30,13 @@ type Trace struct {
 	listed   int
 	complete bool
 
-	statics  []*Static
-	byFields map[staticKey]*Static
-	atPC     map[uint32][]*Static
-	entries  map[opcodes.Register]isa.Register
-	turns    [3]opcodes.Register // for each kind of stand-in register, the next to use
-	doubts   []Doubt
+	statics       []*Static
+	byFields      map[staticKey]*Static
+	atPC          map[uint32][]*Static
+	entries       map[opcodes.Register]isa.Register
+	turns         [3]opcodes.Register // for each kind of stand-in register, the next to use
+	constantLoads int
+	doubts        []Doubt
 
 	patterns       []*pattern
 	patternNumbers map[patternKey]int
