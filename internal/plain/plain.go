@@ -21,3 +21,15 @@ func Text(text string) string {
 func Line(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(Text(text), "\t", " "), "\n", " ")
 }
+
+// Cell returns text for a CSV cell that no spreadsheet takes for a formula, even one that splits
+// cells at semicolons. An apostrophe marks a cell as text.
+func Cell(text string) string {
+	parts := strings.Split(strings.TrimSpace(Line(text)), ";")
+	for i, part := range parts {
+		if rest := strings.TrimLeft(part, `"`); rest != "" && strings.ContainsRune("=+-@", rune(rest[0])) {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}

@@ -1,0 +1,33 @@
+// Package endless explains a run that has reached its limit of instructions.
+package endless
+
+import (
+	"fmt"
+	"math/bits"
+
+	"warpline/isa"
+)
+
+// A Warp is a resident warp that has an instruction to run.
+type Warp struct {
+	Slot, Index int // as isa.Execution names it
+	Block       isa.Dim
+}
+
+// Error says that a kernel was stopped and, if warp is not nil, where that warp was.
+func Error(limit int64, kernel *isa.Kernel, execution isa.Execution, warp *Warp) *isa.Error {
+	e := isa.Errorf(kernel.File, 0, "the kernel has not ended within the limit of %d warp instructions", limit).
+		Advise("look for a loop that never ends, or use a smaller launch, or raise the limit (--max-instructions)")
+	if warp == nil {
+		return e
+	}
+	next, thread := execution.Peek(warp.Slot, warp.Index), warp.Index*kernel.WarpSize
+	if inspector, ok := execution.(isa.Inspector); ok {
+		if paths := inspector.Warp(warp.Slot, warp.Index).Paths; len(paths) > 0 && paths[0].Mask != 0 {
+			thread += bits.TrailingZeros64(paths[0].Mask)
+		}
+	}
+	e.Line, e.Source = next.Line, next.Source
+	e.Cause += fmt.Sprintf(", and thread %v of block %v is still running here", kernel.Block.At(int64(thread)), warp.Block)
+	return e
+}

@@ -1,0 +1,185 @@
+// Package functional runs a program for its values alone, with no timing model. Warps take turns,
+// so that one that spins on a flag lets the one that sets it run.
+package functional
+
+import (
+	"math/bits"
+	"slices"
+
+	"warpline/core/internal/endless"
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+const (
+	// turn is the most instructions that a warp runs before the next one does.
+	turn = 128
+	// patience is how many rounds of turns may pass with no block ending before more blocks are let in.
+	// Few resident blocks keep a run small and fast, but those may be waiting for a later one.
+	patience = 64
+)
+
+// A Machine is a functional run in progress.
+type Machine struct {
+	config    *gpu.Config
+	program   isa.Program
+	execution isa.Execution
+	pending   []int // the kernels not yet begun
+	kernels   []*record.Kernel
+	limit     int64
+	err       error
+
+	kernel *record.Kernel // the one that runs, or nil between two
+	blocks []block        // by slot
+	more   bool           // the grid has blocks that have not started
+	next   int            // the slot whose turn it is
+	idle   int            // rounds since a block ended
+
+	instructions int64 // which also serve as the clock
+	effect       isa.Effect
+}
+
+type block struct {
+	index isa.Dim
+	// live has a bit for each warp that has not ended, and waiting for each that is at a barrier.
+	live, waiting uint64
+}
+
+// New prepares to run some of a program's kernels, counted from 0, in order. The run fails
+// after limit warp instructions, unless that is 0.
+func New(config *gpu.Config, program isa.Program, kernels []int, limit int64) *Machine {
+	return &Machine{config: config, program: program, execution: program.Start(), pending: kernels, limit: limit}
+}
+
+// Done reports whether every kernel has ended.
+func (m *Machine) Done() bool { return m.kernel == nil && len(m.pending) == 0 }
+
+// Instructions returns the warp instructions run so far.
+func (m *Machine) Instructions() int64 { return m.instructions }
+
+// Kernels returns the instruction counts of the kernels begun so far.
+func (m *Machine) Kernels() []*record.Kernel { return m.kernels }
+
+// Execution returns the program's state.
+func (m *Machine) Execution() isa.Execution { return m.execution }
+
+// running returns a warp that could run now, or nil.
+func (m *Machine) running() *endless.Warp {
+	for slot, b := range m.blocks {
+		for ready := b.live &^ b.waiting; ready != 0; ready &= ready - 1 {
+			if warp := bits.TrailingZeros64(ready); m.execution.Peek(slot, warp) != nil {
+				return &endless.Warp{Slot: slot, Index: warp, Block: b.index}
+			}
+		}
+	}
+	return nil
+}
+
+// Err returns the fault that ended the run, or nil.
+func (m *Machine) Err() error { return m.err }
+
+// Run goes on until the program ends, or for about a number of warp instructions. How a run is cut
+// into calls does not change it.
+func (m *Machine) Run(instructions int64) error {
+	for start := m.instructions; m.err == nil && !m.Done() && m.instructions-start < instructions; {
+		switch {
+		case m.kernel == nil:
+			m.err = m.begin()
+		case m.limit > 0 && m.instructions > m.limit:
+			m.err = endless.Error(m.limit, m.kernel.Launch, m.execution, m.running())
+		case m.next == len(m.blocks):
+			m.endRound()
+		default:
+			m.err = m.runBlock(m.next)
+			m.next++
+		}
+	}
+	return m.err
+}
+
+func (m *Machine) begin() error {
+	number := m.pending[0]
+	launch := m.program.Kernels()[number]
+	if err := m.execution.BeginKernel(number); err != nil {
+		return err
+	}
+	occupancy, err := m.config.Occupancy(launch)
+	if err != nil {
+		return err
+	}
+	m.kernel = &record.Kernel{Number: number, Launch: launch, Occupancy: occupancy}
+	m.kernels, m.pending = append(m.kernels, m.kernel), m.pending[1:]
+	m.blocks, m.more, m.next, m.idle = make([]block, 1), true, 0, 0
+	return nil
+}
+
+func (m *Machine) endRound() {
+	m.next = 0
+	if !m.more && !slices.ContainsFunc(m.blocks, func(b block) bool { return b.live != 0 }) {
+		m.kernel.Finished, m.kernel = true, nil
+		return
+	}
+	if m.idle++; m.idle > patience && m.more {
+		room := m.kernel.Occupancy.Blocks*m.config.SMs - len(m.blocks)
+		m.blocks, m.idle = append(m.blocks, make([]block, min(room, len(m.blocks)))...), 0
+	}
+}
+
+// runBlock gives each warp in a slot its turn, first starting a block there if it is free.
+func (m *Machine) runBlock(slot int) error {
+	b := &m.blocks[slot]
+	if b.live == 0 {
+		if !m.more {
+			return nil
+		}
+		index, ok, err := m.execution.NextBlock(slot, slot%m.config.SMs)
+		if m.more = ok; !ok || err != nil {
+			return err
+		}
+		*b = block{index: index, live: 1<<m.kernel.Launch.Warps() - 1}
+	}
+	if b.live&^b.waiting == 0 {
+		return isa.Errorf(m.kernel.Launch.File, 0, "every warp of block %v waits at a barrier that cannot complete", b.index)
+	}
+	for warp := range m.kernel.Launch.Warps() {
+		if (b.live&^b.waiting)>>warp&1 == 0 {
+			continue
+		}
+		if err := m.runWarp(b, slot, warp); err != nil {
+			return err
+		}
+	}
+	if b.live == 0 {
+		m.execution.EndBlock(slot)
+		m.kernel.BlocksEnded++
+		m.idle = 0
+	}
+	return nil
+}
+
+func (m *Machine) runWarp(b *block, slot, warp int) error {
+	for range turn {
+		instruction := m.execution.Peek(slot, warp)
+		if instruction == nil {
+			b.live &^= 1 << warp
+			return nil
+		}
+		m.effect.Reset()
+		if err := m.execution.Issue(slot, warp, m.instructions, &m.effect); err != nil {
+			return err
+		}
+		m.instructions++
+		counters := m.kernel.At(instruction.Index)
+		counters.Issued++
+		counters.Lanes += int64(bits.OnesCount64(m.effect.Mask))
+		if m.effect.Waits {
+			b.waiting |= 1 << warp
+		}
+		b.waiting &^= m.effect.Wakes
+		if m.effect.Waits {
+			return nil
+		}
+	}
+	return nil
+}
