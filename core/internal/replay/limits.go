@@ -1,0 +1,23 @@
+package replay
+
+const (
+	// slice is the warp instructions between two chances to cancel.
+	slice = 4096
+
+	// firstSpacing is the warp instructions between checkpoints, until they are first thinned.
+	firstSpacing = 1 << 16
+	// Checkpoints are thinned when there are more than maxCheckpoints, or when they hold more than
+	// checkpointBytes and there are more than minCheckpoints.
+	maxCheckpoints  = 64
+	minCheckpoints  = 4
+	checkpointBytes = 384 << 20
+	// nearby is how many checkpoints are left just behind the cycle last asked for.
+	nearby = 3
+
+	// timelineBytes is the budget of one timeline.
+	timelineBytes = 64 << 20
+	// Beside the first timeline, the last few replayed are kept: at most cachedTimelines, of which
+	// cachedFull may have used their whole budget.
+	cachedTimelines = 6
+	cachedFull      = 2
+)

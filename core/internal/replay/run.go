@@ -1,0 +1,174 @@
+// Package replay drives a timed run and answers questions about its past. The device is
+// deterministic, so any earlier cycle, and the detail of any SM, is a checkpoint and a replay away.
+package replay
+
+import (
+	"context"
+	"errors"
+	"path"
+	"strings"
+
+	"warpline/core/internal/device"
+	"warpline/core/internal/endless"
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// Input is what is simulated. It does not change.
+type Input struct {
+	Config  *gpu.Config
+	Program isa.Program
+	// Selected lists the kernels that run, counted from 0.
+	Selected []int
+	// Buffers is empty for a trace.
+	Buffers []isa.Buffer
+	// Sources are those of the files named by the program's instructions that the user gave.
+	Sources []Source
+	// Warnings are those of loading; the Execution has those of running.
+	Warnings []*isa.Error
+	// Limit is the warp instructions after which the run fails, or 0.
+	Limit int64
+}
+
+// A Source is a source file.
+type Source struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// Source returns the text of the file that an isa.Position names.
+func (in *Input) Source(file string) (text string, ok bool) {
+	base := func(name string) string { return path.Base(strings.ReplaceAll(name, `\`, "/")) }
+	for _, source := range in.Sources {
+		if source.Name == file {
+			return source.Text, true
+		}
+		if !ok && base(source.Name) == base(file) {
+			text, ok = source.Text, true
+		}
+	}
+	return text, ok
+}
+
+// A Run is a timed run, as far as it has been simulated.
+type Run struct {
+	Input
+	// Poll, if not nil, is called between slices of work with the device that does it, which replays
+	// unless it is the Head. If Poll fails, the call in progress returns its error and can be made again.
+	Poll func(d *device.Device) error
+
+	head   *device.Device
+	err    error
+	breaks []int64
+
+	history     bool
+	checkpoints checkpoints
+	cursor      *device.Device   // what At last returned
+	near        []*device.Device // in order of cycle
+
+	first     *record.Timeline // of SM 0, recorded by the head
+	windows   []window         // the last used comes last
+	overviews []overview       // likewise
+}
+
+// New prepares a run. With history it keeps checkpoints, and records SM 0 as it goes. Without, it
+// is as fast and small as can be, and the past is replayed from cycle 0.
+func New(in Input, history bool) *Run {
+	r := &Run{Input: in, history: history}
+	r.restart()
+	return r
+}
+
+// restart puts the run at cycle 0.
+func (r *Run) restart() {
+	*r = Run{Input: r.Input, Poll: r.Poll, history: r.history, head: r.start()}
+	if r.history {
+		r.checkpoints = newCheckpoints()
+		r.first = record.NewTimeline(0, timelineBytes)
+		r.head.Watch(r.first)
+	}
+}
+
+func (r *Run) start() *device.Device { return device.New(r.Config, r.Program, r.Selected) }
+
+// Head returns the device that has come farthest, for reading only.
+func (r *Run) Head() *device.Device { return r.head }
+
+// Cycle returns the cycles simulated so far.
+func (r *Run) Cycle() int64 { return r.head.Cycle() }
+
+// Done reports whether every kernel has ended.
+func (r *Run) Done() bool { return r.err == nil && r.head.Done() }
+
+// Err returns the fault that ended the run, or nil.
+func (r *Run) Err() error { return r.err }
+
+// Kernels returns the counters of the kernels begun so far.
+func (r *Run) Kernels() []*record.Kernel { return r.head.Kernels() }
+
+// Breaks returns, in order, the cycles before which the program asked for a pause.
+func (r *Run) Breaks() []int64 { return r.breaks }
+
+func (r *Run) poll(d *device.Device) error {
+	if r.Poll == nil {
+		return nil
+	}
+	return r.Poll(d)
+}
+
+// Advance simulates the cycles before until, or to the end.
+func (r *Run) Advance(until int64) error { return r.advance(until, false) }
+
+// AdvanceToBreak is Advance, but it also stops where the program asks for a pause.
+func (r *Run) AdvanceToBreak(until int64) error { return r.advance(until, true) }
+
+func (r *Run) advance(until int64, pause bool) error {
+	for r.head.Cycle() < until && !r.head.Done() && r.err == nil {
+		if err := r.poll(r.head); err != nil {
+			return err
+		}
+		instructions := int64(slice)
+		if r.Limit > 0 {
+			instructions = min(instructions, r.Limit+1-r.head.Instructions())
+		}
+		r.err = r.head.Run(until, instructions)
+		if err := r.err; errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+			r.restart() // a trace reader was stopped within a cycle, which the device cannot take up again
+			return err
+		}
+		if r.err == nil && r.Limit > 0 && r.head.Instructions() > r.Limit && !r.head.Done() {
+			r.err = r.endless()
+		}
+		if r.err != nil {
+			r.head.Unwatch()
+			return r.err
+		}
+		if r.history && !r.head.Done() {
+			r.checkpoints.offer(r.head)
+		}
+		if r.head.Broke() && (r.history || pause) {
+			r.breaks = append(r.breaks, r.head.Cycle())
+			if pause {
+				return nil
+			}
+		}
+	}
+	if r.head.Cycle() < until {
+		return r.err
+	}
+	return nil
+}
+
+func (r *Run) endless() error {
+	kernels := r.head.Kernels()
+	kernel := kernels[len(kernels)-1].Launch
+	for sm := range r.Config.SMs {
+		for _, w := range r.head.Resident(sm) {
+			if w.Next != nil {
+				return endless.Error(r.Limit, kernel, r.head.Execution(), &endless.Warp{Slot: w.Slot, Index: w.Warp, Block: w.Block})
+			}
+		}
+	}
+	return endless.Error(r.Limit, kernel, r.head.Execution(), nil)
+}

@@ -1,0 +1,221 @@
+// Package report turns a run's counters into the report that the command line prints and the
+// JavaScript API returns. Its JSON keys are a promise: later versions only add to them.
+package report
+
+import (
+	"math"
+
+	"warpline/core/internal/gpu"
+	"warpline/core/internal/names"
+	"warpline/core/internal/record"
+	"warpline/isa"
+)
+
+// Version is the version of the report's format.
+const Version = 1
+
+// A Report is the outcome of a run, or of the part of it up to some cycle.
+type Report struct {
+	Version  int     `json:"version"`
+	Warpline string  `json:"warpline"` // the release that made it
+	GPU      string  `json:"gpu"`
+	ISA      isa.ISA `json:"isa"`
+	// Timed is false for a functional run, which has no cycles, stalls or traffic.
+	Timed bool `json:"timed"`
+	// Done is false if the run is paused or has failed.
+	Done bool `json:"done"`
+	Totals
+
+	// SharedChecked is true if the run looked for Races and UnwrittenReads, which count warnings.
+	SharedChecked  bool `json:"sharedChecked"`
+	Races          int  `json:"races"`
+	UnwrittenReads int  `json:"unwrittenReads"`
+
+	Stdout string `json:"stdout"`
+	// Warnings are the sentences that WarningDetails has in parts.
+	Warnings       []string     `json:"warnings"`
+	WarningDetails []*isa.Error `json:"warningDetails"`
+	Kernels        []Kernel     `json:"kernels"`
+	// Error is the fault that ended the run.
+	Error *isa.Error `json:"error,omitempty"`
+}
+
+// Totals are the figures that both a kernel and a whole run have.
+type Totals struct {
+	Cycles             int64 `json:"cycles"`
+	WarpInstructions   int64 `json:"warpInstructions"`
+	ThreadInstructions int64 `json:"threadInstructions"`
+	// WarpIPC and ThreadIPC are instructions a cycle, over the whole GPU.
+	WarpIPC   float64 `json:"warpIPC"`
+	ThreadIPC float64 `json:"threadIPC"`
+	// Stalls is warp-cycles by state, "selected" included.
+	Stalls map[string]int64 `json:"stalls"`
+
+	GlobalLoadSectors     int64 `json:"globalLoadSectors"`
+	GlobalStoreSectors    int64 `json:"globalStoreSectors"`
+	SharedLoadWavefronts  int64 `json:"sharedLoadWavefronts"`
+	SharedStoreWavefronts int64 `json:"sharedStoreWavefronts"`
+	// Conflicts are the wavefronts beyond those of the same accesses with no bank conflict.
+	SharedLoadConflicts  int64   `json:"sharedLoadConflicts"`
+	SharedStoreConflicts int64   `json:"sharedStoreConflicts"`
+	Traffic              Traffic `json:"traffic"`
+}
+
+// Traffic is the rest of what moved through the memory system. Caches and DRAM count sectors.
+type Traffic struct {
+	GlobalLoadRequests     int64 `json:"globalLoadRequests"`
+	GlobalStoreRequests    int64 `json:"globalStoreRequests"`
+	GlobalAtomicRequests   int64 `json:"globalAtomicRequests"`
+	GlobalAtomicSectors    int64 `json:"globalAtomicSectors"`
+	LocalLoadSectors       int64 `json:"localLoadSectors"`
+	LocalStoreSectors      int64 `json:"localStoreSectors"`
+	SharedAtomicWavefronts int64 `json:"sharedAtomicWavefronts"`
+	L1Hits                 int64 `json:"l1Hits"`
+	L1Misses               int64 `json:"l1Misses"`
+	L2ReadHits             int64 `json:"l2ReadHits"`
+	L2ReadMisses           int64 `json:"l2ReadMisses"`
+	L2Writes               int64 `json:"l2Writes"`
+	DRAMReads              int64 `json:"dramReads"`
+	DRAMWrites             int64 `json:"dramWrites"`
+}
+
+// A Launch is what is known of a kernel before it runs.
+type Launch struct {
+	Number      int     `json:"number"` // its place in the program, from 1
+	Name        string  `json:"name"`   // as the program spells it
+	DisplayName string  `json:"displayName"`
+	Grid        isa.Dim `json:"grid"`
+	Block       isa.Dim `json:"block"`
+	Registers   int     `json:"registers"`
+	SharedBytes int     `json:"sharedBytes"`
+}
+
+// A Kernel is the outcome of one launch.
+type Kernel struct {
+	Launch
+	Start int64 `json:"start"` // in cycles of the whole run
+	Totals
+	BlocksPerSM int `json:"blocksPerSM"`
+	// SMs is how many SMs the grid has blocks for.
+	SMs       int       `json:"sms"`
+	Occupancy Occupancy `json:"occupancy"`
+}
+
+// Occupancy says how full the SMs could be, and were.
+type Occupancy struct {
+	gpu.Occupancy
+	// These are shares of an SM's warp slots: what fits, and the mean while an SM held a block.
+	Theoretical float64 `json:"theoretical"`
+	Achieved    float64 `json:"achieved"`
+}
+
+// A Moment is a run at one cycle.
+type Moment struct {
+	Config    *gpu.Config
+	Cycle     int64
+	Kernels   []*record.Kernel
+	Execution isa.Execution
+	Warnings  []*isa.Error // of loading and of running
+}
+
+// Describe returns what is known of a program's kernel, counted from 0, before it runs.
+func Describe(number int, k *isa.Kernel) Launch {
+	return Launch{number + 1, k.Name, names.Display(k.Name), k.Grid, k.Block, k.Registers, k.SharedBytes}
+}
+
+// New returns a report with everything that the moment tells.
+func New(m Moment) *Report {
+	r := &Report{Version: Version, GPU: m.Config.Name, Warnings: []string{}, WarningDetails: []*isa.Error{}, Kernels: []Kernel{}}
+	for _, k := range m.Kernels {
+		r.Kernels = append(r.Kernels, kernel(m, k))
+		r.add(k)
+	}
+	r.finish(m.Cycle)
+	if inspector, ok := m.Execution.(isa.Inspector); ok {
+		r.Stdout = inspector.Stdout()
+	}
+	for _, warning := range m.Warnings {
+		r.Warnings, r.WarningDetails = append(r.Warnings, warning.Error()), append(r.WarningDetails, warning)
+		switch warning.Kind {
+		case isa.Race:
+			r.Races++
+		case isa.UnwrittenRead:
+			r.UnwrittenReads++
+		}
+	}
+	return r
+}
+
+func kernel(m Moment, from *record.Kernel) Kernel {
+	k := Kernel{
+		Launch:      Describe(from.Number, from.Launch),
+		Start:       from.Start,
+		BlocksPerSM: from.Occupancy.Blocks,
+		SMs:         int(min(from.Launch.Grid.Count(), int64(m.Config.SMs))),
+	}
+	end := from.End
+	if !from.Finished {
+		end = max(m.Cycle, from.Start)
+	}
+	k.add(from)
+	k.finish(end - from.Start)
+
+	var warpCycles int64
+	for _, cycles := range k.Stalls {
+		warpCycles += cycles
+	}
+	slots := int64(m.Config.WarpSlots)
+	k.Occupancy = Occupancy{from.Occupancy, ratio(int64(from.Occupancy.Warps), slots), min(ratio(warpCycles, from.SMCycles*slots), 1)}
+	return k
+}
+
+func (t *Totals) add(k *record.Kernel) {
+	total := k.Total()
+	t.WarpInstructions += total.Issued
+	t.ThreadInstructions += total.Lanes
+	if t.Stalls == nil {
+		t.Stalls = map[string]int64{}
+	}
+	for state, cycles := range total.Stalls {
+		t.Stalls[record.State(state).String()] += cycles
+	}
+	t.GlobalLoadSectors += k.GlobalLoadSectors
+	t.GlobalStoreSectors += k.GlobalStoreSectors
+	t.SharedLoadWavefronts += k.SharedLoadWavefronts
+	t.SharedStoreWavefronts += k.SharedStoreWavefronts
+	t.SharedLoadConflicts += k.SharedLoadConflicts
+	t.SharedStoreConflicts += k.SharedStoreConflicts
+	t.Traffic.add(&k.Traffic)
+}
+
+func (t *Traffic) add(k *record.Traffic) {
+	t.GlobalLoadRequests += k.GlobalLoadRequests
+	t.GlobalStoreRequests += k.GlobalStoreRequests
+	t.GlobalAtomicRequests += k.GlobalAtomicRequests
+	t.GlobalAtomicSectors += k.GlobalAtomicSectors
+	t.LocalLoadSectors += k.LocalLoadSectors
+	t.LocalStoreSectors += k.LocalStoreSectors
+	t.SharedAtomicWavefronts += k.SharedAtomicWavefronts
+	t.L1Hits += k.L1Hits
+	t.L1Misses += k.L1Misses
+	t.L2ReadHits += k.L2ReadHits
+	t.L2ReadMisses += k.L2ReadMisses
+	t.L2Writes += k.L2Writes
+	t.DRAMReads += k.DRAMReads
+	t.DRAMWrites += k.DRAMWrites
+}
+
+func (t *Totals) finish(cycles int64) {
+	t.Cycles, t.WarpIPC, t.ThreadIPC = cycles, ratio(t.WarpInstructions, cycles), ratio(t.ThreadInstructions, cycles)
+	if t.Stalls == nil {
+		t.add(&record.Kernel{}) // every state is listed, even before the first kernel
+	}
+}
+
+// ratio divides to six decimal places, and gives 0 where there is nothing to divide by.
+func ratio(a, b int64) float64 {
+	if b == 0 {
+		return 0
+	}
+	return math.Round(float64(a)/float64(b)*1e6) / 1e6
+}

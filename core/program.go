@@ -1,0 +1,245 @@
+package core
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"strings"
+
+	"warpline/core/internal/input"
+	"warpline/core/internal/launch"
+	"warpline/core/internal/names"
+	"warpline/core/internal/replay"
+	"warpline/isa"
+	"warpline/isa/cuda"
+	"warpline/isa/hsail"
+)
+
+// A Program is a CUDA, PTX or HSAIL file that has been read.
+type Program struct {
+	Name string `json:"name"`
+	// Language is "cuda", "ptx", "hsail" or "brig".
+	Language string `json:"language"`
+	// Text is the file's text, or BRIG's disassembly.
+	Text string `json:"text"`
+	// PTX is what CUDA was compiled to, and Notices are the compiler's remarks.
+	PTX     string   `json:"ptx,omitempty"`
+	Notices []*Error `json:"notices,omitempty"`
+	Entries []Entry  `json:"entries"`
+
+	module   isa.Module
+	compiled cuda.Result
+}
+
+// An Entry is a kernel of a program.
+type Entry struct {
+	// Name is what a launch file calls it.
+	Name        string             `json:"name"`
+	DisplayName string             `json:"displayName"`
+	Line        int                `json:"line"`
+	Parameters  []launch.Parameter `json:"parameters"`
+	// Launch is the text of an inferred launch file. Only Describe sets it.
+	Launch string `json:"launch,omitempty"`
+
+	entry isa.Entry
+}
+
+// ReadProgram reads a CUDA, PTX, HSAIL or BRIG file. Kernels names instances of CUDA templates to
+// compile beside the file's own, such as "reduce<256>".
+func ReadProgram(fsys fs.FS, name string, kernels ...string) (p *Program, err error) {
+	defer rescue(&err)
+	kind, err := kindOf(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	p = &Program{Name: name, Language: string(kind), Entries: []Entry{}}
+	switch kind {
+	case brigKind:
+		err = p.decode(fsys)
+	case cudaKind, ptxKind, hsailKind:
+		if p.Text, err = input.Text(fsys, name); err == nil {
+			err = p.parse(fsys, kernels)
+		}
+	default:
+		err = isa.Errorf(name, 0, "this is not a program").Advise("give a .cu, .ptx, .hsail or .brig file")
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range p.module.Entries() {
+		p.Entries = append(p.Entries, p.entry(entry))
+	}
+	return p, nil
+}
+
+func (p *Program) decode(fsys fs.FS) error {
+	brig, err := input.Bytes(fsys, p.Name, input.MaxTextBytes)
+	if err != nil {
+		return err
+	}
+	if p.module, err = hsail.Decode(p.Name, brig); err != nil {
+		return err
+	}
+	p.Text, err = hsail.Disassemble(p.Name, brig)
+	return err
+}
+
+func (p *Program) parse(fsys fs.FS, kernels []string) (err error) {
+	switch kind(p.Language) {
+	case hsailKind:
+		p.module, err = hsail.Parse(p.Name, p.Text)
+	case ptxKind:
+		p.module, err = parsePTX(p.Name, p.Text)
+	default:
+		include := func(name string) (string, error) { return input.Text(fsys, input.Beside(p.Name, name)) }
+		if p.compiled, err = cuda.Compile(p.Name, p.Text, cuda.Options{Include: include, Kernels: kernels}); err != nil {
+			return err
+		}
+		p.PTX, p.Notices = p.compiled.PTX, p.compiled.Notices
+		if p.module, err = parsePTX(p.generated(), p.PTX); err != nil {
+			return p.inSource(Explain(err))
+		}
+	}
+	return err
+}
+
+// generated is the name of the PTX that CUDA was compiled to.
+func (p *Program) generated() string { return p.Name + ".ptx" }
+
+// inSource moves an error from generated PTX, which the user never wrote, to its line of CUDA.
+func (p *Program) inSource(e *Error) *Error {
+	if p == nil || p.PTX == "" || e.File != p.generated() {
+		return e
+	}
+	moved := *e
+	switch {
+	case e.Source.Line > 0:
+		moved.File, moved.Line, moved.Column, moved.Source = e.Source.File, e.Source.Line, 0, isa.Position{}
+	case e.Line == 0:
+		moved.File = p.Name
+	}
+	return &moved
+}
+
+func (p *Program) entry(from isa.Entry) Entry {
+	e := Entry{Name: from.Name, DisplayName: names.Display(from.Name), Line: from.Line, entry: from}
+	for _, kernel := range p.compiled.Kernels {
+		if kernel.Entry == from.Name {
+			e.DisplayName, e.Line, e.Parameters = kernel.Name, kernel.Line, cudaParameters(kernel.Params)
+			if p.compiled.Entry(kernel.Name) == from.Name {
+				e.Name = kernel.Name
+			}
+			return e
+		}
+	}
+	e.Parameters = make([]launch.Parameter, len(from.Parameters))
+	for i, parameter := range from.Parameters {
+		// nvcc calls a parameter KERNEL_param_0.
+		name := strings.TrimLeft(strings.TrimPrefix(parameter.Name, from.Name+"_"), "%")
+		e.Parameters[i] = launch.ParameterOf(name, parameter)
+	}
+	return e
+}
+
+func cudaParameters(params []cuda.Param) []launch.Parameter {
+	parameters := make([]launch.Parameter, len(params))
+	for i, p := range params {
+		parameters[i] = launch.Parameter{Name: p.Name, Type: p.Type, Pointer: p.Pointer, ReadOnly: p.Const}
+		switch {
+		case p.Pointer && p.Type == "":
+			parameters[i].Type = "u32"
+		case !p.Pointer && len(p.Fields) > 0:
+			parameters[i].Fields = cudaParameters(p.Fields)
+		}
+	}
+	return parameters
+}
+
+// find returns the entry that a launch file means by a name: mangled, plain, or left out.
+func (p *Program) find(name string) (*Entry, *Error) {
+	name = p.compiled.Entry(strings.TrimPrefix(name, "&"))
+	var matches []*Entry
+	var shown, exact []string
+	for i := range p.Entries {
+		e := &p.Entries[i]
+		if e.entry.Name == name {
+			return e, nil
+		}
+		if name == "" || names.Matches(e.entry.Name, name) || names.Matches(e.DisplayName, name) {
+			matches, exact = append(matches, e), append(exact, e.Name)
+		}
+		shown = append(shown, e.DisplayName)
+	}
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(p.Entries) == 0:
+		return nil, isa.Errorf("", 0, "%s has no kernel", path.Base(p.Name))
+	case name == "":
+		return nil, isa.Errorf("", 0, `%s has %d kernels, and the launch has no "kernel"`, path.Base(p.Name), len(matches)).
+			Advise("choose from %s", launch.List(exact))
+	case len(matches) > 1:
+		return nil, isa.Errorf("", 0, "%d kernels are called %q", len(matches), name).Advise("choose from %s", launch.List(exact))
+	}
+	return nil, isa.Errorf("", 0, "%s has no kernel %q", path.Base(p.Name), name).Advise("%s", launch.Hint(name, shown))
+}
+
+func (p *Program) isa() isa.ISA {
+	if kind := kind(p.Language); kind == hsailKind || kind == brigKind {
+		return isa.HSAIL
+	}
+	return isa.PTX
+}
+
+// sources returns those of the files named by a program's instructions that lie beside it.
+func (p *Program) sources(fsys fs.FS, linked isa.Program) []replay.Source {
+	const most = 64
+	sources, seen := []replay.Source{}, map[string]bool{"": true}
+	if p.PTX != "" {
+		sources, seen[p.Name] = append(sources, replay.Source{Name: p.Name, Text: p.Text}), true
+	}
+	for _, kernel := range linked.Kernels() {
+		for _, instruction := range kernel.Instructions {
+			name := instruction.Source.File
+			if seen[name] || len(seen) > most {
+				continue
+			}
+			seen[name] = true
+			// The program was compiled elsewhere, so only the last part of the path means anything here.
+			base := name[strings.LastIndexAny(name, `/\`)+1:]
+			if text, err := input.Text(fsys, input.Beside(p.Name, base)); err == nil {
+				sources = append(sources, replay.Source{Name: name, Text: text})
+			}
+		}
+	}
+	return sources
+}
+
+// Describe reads the program in a file or a folder, or the one that a launch file names, and infers
+// a launch for each of its kernels.
+func Describe(ctx context.Context, fsys fs.FS, name string) (p *Program, err error) {
+	defer rescue(&err)
+	t, err := locate(ctx, fsys, name, Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer t.close()
+	if t.kind == launchKind {
+		_, file, err := readLaunch(t)
+		if err != nil {
+			return nil, err
+		}
+		p, err = programOf(t.fsys, file)
+		if err != nil {
+			return nil, err
+		}
+	} else if p, err = ReadProgram(t.fsys, t.name); err != nil {
+		return nil, err
+	}
+	for i := range p.Entries {
+		if p.Entries[i].Launch, err = p.infer(ctx, &p.Entries[i]); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}

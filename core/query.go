@@ -1,0 +1,18 @@
+package core
+
+import (
+	"context"
+
+	"warpline/isa"
+)
+
+// Query answers a question from Warpline's own panels, as a value for JSON and some packed arrays.
+// Unlike the rest of this package, its names and answers may change in any release.
+func (s *Simulation) Query(ctx context.Context, name string, params []byte) (value any, binary []byte, err error) {
+	defer rescue(&err)
+	if err := s.needTiming(); err != nil {
+		return nil, nil, err
+	}
+	s.enter(ctx)
+	return nil, nil, isa.Errorf("", 0, "there is no query %q", name)
+}

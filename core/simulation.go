@@ -1,0 +1,278 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"slices"
+
+	"warpline/core/internal/device"
+	"warpline/core/internal/functional"
+	"warpline/core/internal/launch"
+	"warpline/core/internal/record"
+	"warpline/core/internal/replay"
+	"warpline/core/internal/report"
+	"warpline/isa"
+)
+
+// A Simulation is a program on a GPU, and a current cycle that can move either way. A call that is
+// cancelled leaves it whole, and can be made again. It is for one goroutine at a time.
+type Simulation struct {
+	fsys    fs.FS
+	target  target
+	options Options
+
+	input   replay.Input
+	program *Program    // nil for traces
+	launch  *LaunchFile // likewise
+	checked bool        // whether shared memory is
+
+	// One of these runs it, by Options.Functional.
+	run     *replay.Run
+	machine *functional.Machine
+
+	cycle int64
+	// ctx is that of the call in progress, for the trace reader, which reports from within the device.
+	ctx context.Context
+	// reads counts those reports since the device last paused.
+	reads int
+}
+
+// A LaunchFile is the launch file of a simulation.
+type LaunchFile struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Inferred is true if the program came without one.
+	Inferred bool `json:"inferred"`
+}
+
+// Info says what Load found.
+type Info struct {
+	ISA isa.ISA `json:"isa"`
+	GPU GPU     `json:"gpu"`
+	// Kernels are those that run.
+	Kernels []report.Launch `json:"kernels"`
+	Buffers []BufferInfo    `json:"buffers"`
+	// Program and Launch are nil for traces.
+	Program *Program    `json:"program,omitempty"`
+	Launch  *LaunchFile `json:"launch,omitempty"`
+	// Sources are the files that the program was compiled from, where they lie beside it.
+	Sources []replay.Source `json:"sources"`
+}
+
+// BufferInfo describes one of a launch file's buffers.
+type BufferInfo struct {
+	Name  string `json:"name"`
+	Type  string `json:"type"`
+	Bytes int    `json:"bytes"`
+}
+
+// A Position is a simulation's current cycle, and whether that is the end of its last kernel.
+type Position struct {
+	Cycle int64 `json:"cycle"`
+	Done  bool  `json:"done"`
+}
+
+// Info returns what Load found.
+func (s *Simulation) Info() Info {
+	in := &s.input
+	info := Info{ISA: s.isa(), GPU: gpuOf(in.Config), Buffers: []BufferInfo{}, Program: s.program, Launch: s.launch, Sources: in.Sources}
+	for _, number := range in.Selected {
+		info.Kernels = append(info.Kernels, report.Describe(number, in.Program.Kernels()[number]))
+	}
+	for _, b := range in.Buffers {
+		info.Buffers = append(info.Buffers, BufferInfo{b.Name, b.Type, len(b.Data)})
+	}
+	return info
+}
+
+func (s *Simulation) isa() isa.ISA { return s.input.Program.Kernels()[s.input.Selected[0]].ISA }
+
+// Close lets go of the files that the simulation reads.
+func (s *Simulation) Close() {
+	s.closeProgram()
+	s.target.close()
+}
+
+func (s *Simulation) closeProgram() {
+	if closer, ok := s.input.Program.(io.Closer); ok {
+		_ = closer.Close() // its files were only read
+	}
+}
+
+// enter makes a call's context the one that the run reports to and is cancelled by.
+func (s *Simulation) enter(ctx context.Context) {
+	s.ctx, s.reads = ctx, 0
+	if s.run == nil {
+		return
+	}
+	s.run.Poll = func(d *device.Device) error {
+		if s.reads = 0; d != s.run.Head() {
+			return tell(ctx, Progress{Phase: "replaying", Done: d.Cycle(), Total: s.run.Cycle()})
+		}
+		return tell(ctx, s.progress(d.Kernels(), d.Cycle(), d.Instructions()))
+	}
+}
+
+func (s *Simulation) progress(begun []*record.Kernel, cycle, instructions int64) Progress {
+	p := Progress{Phase: "simulating", Cycle: cycle, Instructions: instructions}
+	kernels := s.input.Program.Kernels()
+	for i, number := range s.input.Selected {
+		p.Total += kernels[number].Grid.Count()
+		if i < len(begun) {
+			p.Done += begun[i].BlocksEnded
+		}
+	}
+	return p
+}
+
+func isCancelled(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// explain puts a run's fault in the user's terms.
+func (s *Simulation) explain(err error) error {
+	if err == nil || isCancelled(err) {
+		return err
+	}
+	return s.program.inSource(Explain(err))
+}
+
+func (s *Simulation) needTiming() error {
+	if s.run == nil {
+		return isa.Errorf("", 0, "a functional run has no cycles").Advise("run it with the timing model")
+	}
+	return nil
+}
+
+func (s *Simulation) position() Position {
+	return Position{s.cycle, s.run.Done() && s.cycle == s.run.Cycle()}
+}
+
+// Seek moves to a cycle, or as near as the run reaches.
+func (s *Simulation) Seek(ctx context.Context, cycle int64) (at Position, err error) {
+	defer rescue(&err)
+	if err := s.needTiming(); err != nil {
+		return at, err
+	}
+	s.enter(ctx)
+	err = s.run.Advance(cycle)
+	s.cycle = max(min(cycle, s.run.Cycle()), 0)
+	return s.position(), s.explain(err)
+}
+
+// Step moves on by some cycles, or back if they are negative. Going on, it stops early where the
+// program asks for a pause.
+func (s *Simulation) Step(ctx context.Context, cycles int64) (at Position, err error) {
+	defer rescue(&err)
+	if err := s.needTiming(); err != nil {
+		return at, err
+	}
+	to := s.cycle + min(cycles, math.MaxInt64-s.cycle)
+	breaks := s.run.Breaks()
+	if next, _ := slices.BinarySearch(breaks, s.cycle+1); next < len(breaks) {
+		to = min(to, breaks[next])
+	}
+	s.enter(ctx)
+	err = s.run.AdvanceToBreak(to)
+	s.cycle = max(min(to, s.run.Cycle()), 0)
+	return s.position(), s.explain(err)
+}
+
+// Run moves to the end and returns the report. If a kernel faults, Run returns the fault, and the
+// run up to it can still be reported, exported and gone back into.
+func (s *Simulation) Run(ctx context.Context) (r *Report, err error) {
+	defer rescue(&err)
+	if s.run != nil {
+		_, err = s.Seek(ctx, math.MaxInt64)
+	} else {
+		err = s.runFunctional(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.Report(ctx)
+}
+
+func (s *Simulation) runFunctional(ctx context.Context) error {
+	const slice = 1 << 14 // warp instructions between two chances to cancel
+	s.enter(ctx)
+	for m := s.machine; !m.Done(); {
+		s.reads = 0
+		if err := tell(ctx, s.progress(m.Kernels(), 0, m.Instructions())); err != nil {
+			return err
+		}
+		if err := m.Run(slice); err != nil {
+			if isCancelled(err) {
+				s.start() // the trace reader was stopped midway
+			}
+			return s.explain(err)
+		}
+	}
+	return nil
+}
+
+// now returns the run at the current cycle.
+func (s *Simulation) now(ctx context.Context) (report.Moment, error) {
+	m := report.Moment{Config: s.input.Config, Cycle: s.cycle}
+	if s.run == nil {
+		m.Kernels, m.Execution = s.machine.Kernels(), s.machine.Execution()
+		return m, nil
+	}
+	s.enter(ctx)
+	d, err := s.run.At(s.cycle)
+	if err != nil {
+		return m, err
+	}
+	m.Kernels, m.Execution = d.Kernels(), d.Execution()
+	return m, nil
+}
+
+// Report returns the report as of the current cycle.
+func (s *Simulation) Report(ctx context.Context) (r *Report, err error) {
+	defer rescue(&err)
+	m, err := s.now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range slices.Concat(s.input.Warnings, m.Execution.Warnings()) {
+		m.Warnings = append(m.Warnings, s.program.inSource(warning))
+	}
+	r = report.New(m)
+	r.Warpline, r.ISA, r.Timed, r.SharedChecked = Version, s.isa(), s.run != nil, s.checked
+	var fault error
+	if s.run == nil {
+		r.Done, fault = s.machine.Done(), s.machine.Err()
+	} else if s.cycle == s.run.Cycle() {
+		r.Done, fault = s.run.Done(), s.run.Err()
+	}
+	if fault != nil {
+		r.Error = Explain(s.explain(fault))
+	}
+	return r, nil
+}
+
+// Buffer returns the bytes of one of the launch file's buffers, as of the current cycle.
+func (s *Simulation) Buffer(ctx context.Context, name string) (data []byte, err error) {
+	defer rescue(&err)
+	var names []string
+	for _, b := range s.input.Buffers {
+		names = append(names, b.Name)
+	}
+	index := slices.Index(names, name)
+	if index < 0 {
+		e := isa.Errorf("", 0, "there is no buffer %q", name)
+		if len(names) > 0 {
+			e.Advise("%s", launch.Hint(name, names))
+		}
+		return nil, e
+	}
+	m, err := s.now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	data = make([]byte, len(s.input.Buffers[index].Data))
+	return data[:m.Execution.(isa.Inspector).ReadBuffer(index, 0, data)], nil
+}
