@@ -3,7 +3,7 @@ import { type Answer, type Connection, connect } from "./connection.ts";
 import { WarplineError } from "./error.ts";
 import type { Request } from "./messages.ts";
 import { contentsOf } from "./platform.ts";
-import type { Report } from "./report.ts";
+import type { Diagnostic, Report } from "./report.ts";
 import type * as api from "./types.ts";
 
 /** Starts a simulator. All of them share one download of the WebAssembly and one worker, so only the first takes time. */
@@ -95,7 +95,9 @@ class WorkerSimulator implements api.Simulator {
 
   async export(format: api.ExportFormat, options: api.ExportOptions = {}): Promise<string> {
     const { sm, kernel, from, to } = options;
-    return new TextDecoder().decode((await this.#ask("export", { format, sm, kernel, from, to }, options)).binary);
+    const { value, binary } = await this.#ask<Diagnostic | null>("export", { format, sm, kernel, from, to }, options);
+    if (value) options.onWarning?.(value);
+    return new TextDecoder().decode(binary);
   }
 
   query<T>(name: string, params: unknown = {}, options?: api.CallOptions): Promise<Answer<T>> {
@@ -131,7 +133,7 @@ class WorkerSimulator implements api.Simulator {
   }
 
   compile(name: string, source: string): Promise<api.Program & { ptx: string }> {
-    return this.#stateless("compile", { [name]: source }, { main: name });
+    return this.#stateless("read", { [name]: source }, { main: name });
   }
 
   async disassemble(name: string, brig: api.FileData): Promise<string> {

@@ -153,6 +153,8 @@ export interface ExportOptions extends CallOptions {
   /** The first cycle of a timeline, and the one after its last. */
   from?: number;
   to?: number;
+  /** Called if a long run's Kanata or Perfetto file ends before the cycle asked for. */
+  onWarning?: (warning: Diagnostic) => void;
 }
 
 /** One run of a sweep: its report, or why there is none. */

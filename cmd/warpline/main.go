@@ -1,0 +1,67 @@
+// Warpline simulates a GPU cycle by cycle. docs/cli.md describes its commands.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"warpline/core"
+	"warpline/internal/plain"
+)
+
+// The exit statuses.
+const (
+	statusDone     = 0
+	statusBadInput = 1
+	statusUsage    = 2
+)
+
+type commands struct {
+	Run     runCommand     `cmd:"" help:"Simulate a launch file, a program or traces."`
+	Sweep   sweepCommand   `cmd:"" help:"Run once for each value of one figure, and print CSV."`
+	Compile compileCommand `cmd:"" help:"Print CUDA C as PTX, or BRIG as HSAIL."`
+	Launch  launchCommand  `cmd:"" help:"Print a launch file for a program, to edit and run."`
+	GPUs    gpusCommand    `cmd:"" name:"gpus" help:"List the GPU presets, or print one."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// A console is where a command writes.
+type console struct {
+	out, err io.Writer
+}
+
+func (c *console) warn(warning string) { fmt.Fprintln(c.err, "warning:", plain.Text(warning)) }
+
+func main() { os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// execute runs a command line and returns its exit status.
+func execute(args []string, stdout, stderr io.Writer) int {
+	answered := false // by --help or --version
+	parser := kong.Must(&commands{},
+		kong.Name("warpline"),
+		kong.Description("A cycle-level GPU simulator for CUDA, PTX, HSAIL and SASS traces."),
+		kong.Vars{"version": "warpline " + core.Version, "limit": fmt.Sprint(core.DefaultMaxInstructions)},
+		kong.Writers(stdout, stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Exit(func(int) { answered = true }),
+		kong.BindTo(context.Background(), (*context.Context)(nil)),
+	)
+	command, err := parser.Parse(args)
+	if answered {
+		return statusDone
+	}
+	if err != nil {
+		fmt.Fprintf(stderr, "warpline: %s\nRun \"warpline --help\" for the commands and their flags.\n", plain.Text(err.Error()))
+		return statusUsage
+	}
+	if err := command.Run(&console{stdout, stderr}); err != nil {
+		fmt.Fprintln(stderr, "warpline:", plain.Text(err.Error()))
+		return statusBadInput
+	}
+	return statusDone
+}

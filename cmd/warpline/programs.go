@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"warpline/core"
+	"warpline/internal/plain"
+)
+
+type compileCommand struct {
+	File        string   `arg:"" help:"A .cu or .brig file."`
+	Instantiate []string `sep:"none" placeholder:"NAME" help:"Also compile an instance of a template, such as 'reduce<256>'."`
+	Output      string   `short:"o" placeholder:"FILE" help:"Write to a file."`
+}
+
+func (cc *compileCommand) Run(c *console) error {
+	program, err := core.ReadProgram(core.Disk(), filepath.ToSlash(cc.File), cc.Instantiate...)
+	if err != nil {
+		return err
+	}
+	text := program.PTX
+	if program.Language == "brig" {
+		text = program.Text
+	} else if program.Language != "cuda" {
+		return &core.Error{File: cc.File, Cause: "this needs no compiling", Advice: "run it as it is"}
+	}
+	for _, notice := range program.Notices {
+		fmt.Fprintln(c.err, "note:", plain.Text(notice.Error()))
+	}
+	if cc.Output != "" {
+		return os.WriteFile(cc.Output, []byte(text), 0o666)
+	}
+	_, err = io.WriteString(c.out, plain.Text(text))
+	return err
+}
+
+type launchCommand struct {
+	File   string `arg:"" help:"A .cu, .ptx, .hsail or .brig file."`
+	Kernel int    `default:"1" placeholder:"N" help:"Which of its kernels, counted from 1."`
+}
+
+func (l *launchCommand) Run(ctx context.Context, c *console) error {
+	program, err := core.Describe(ctx, core.Disk(), filepath.ToSlash(l.File))
+	if err != nil {
+		return err
+	}
+	if l.Kernel < 1 || l.Kernel > len(program.Entries) {
+		return &core.Error{File: l.File, Cause: fmt.Sprintf("there is no kernel %d: the program has %d", l.Kernel, len(program.Entries))}
+	}
+	_, err = io.WriteString(c.out, plain.Text(program.Entries[l.Kernel-1].Launch))
+	return err
+}

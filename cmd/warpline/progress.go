@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"warpline/core"
+)
+
+// quietStart keeps the bar away from a run that is over at once.
+const quietStart = 300 * time.Millisecond
+
+// A progressBar shows a long call's progress on a terminal.
+type progressBar struct {
+	out   io.Writer
+	began time.Time
+	bar   *progressbar.ProgressBar
+}
+
+// withProgressBar returns a context whose progress is shown on out, if that is a terminal.
+func withProgressBar(ctx context.Context, out io.Writer) (context.Context, *progressBar) {
+	p := &progressBar{out: out, began: time.Now()}
+	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return ctx, p
+	}
+	return core.WithProgress(ctx, p.show), p
+}
+
+func (p *progressBar) show(progress core.Progress) {
+	const steps = 1000
+	if time.Since(p.began) < quietStart || progress.Total == 0 {
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(steps, progressbar.OptionSetWriter(p.out), progressbar.OptionSetPredictTime(false),
+			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetWidth(30))
+	}
+	if p.bar.State().Description != progress.Phase {
+		p.bar.Describe(progress.Phase)
+	}
+	// The bar never quite fills, as it would then take no more. A run goes on if it cannot be drawn.
+	_ = p.bar.Set(min(int(steps*float64(progress.Done)/float64(progress.Total)), steps-1))
+}
+
+func (p *progressBar) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+		p.bar = nil
+	}
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"warpline/core"
+	"warpline/internal/plain"
+)
+
+// detailedKernels is the most kernels that each get a full account. More get a row each.
+const detailedKernels = 4
+
+// A summary writes a report for a person to read.
+type summary struct {
+	*bufio.Writer
+	report *core.Report
+}
+
+func printSummary(out io.Writer, info core.Info, report *core.Report) error {
+	s := summary{bufio.NewWriter(out), report}
+	if report.Stdout != "" {
+		s.line("")
+	}
+	if len(report.Kernels) <= detailedKernels {
+		for i := range report.Kernels {
+			s.kernel(&report.Kernels[i])
+		}
+	} else {
+		s.table()
+	}
+	gpu := plain.Line(info.GPU.Name)
+	switch {
+	case !report.Timed:
+		s.line("%s warp instructions, with no timing model", grouped(report.WarpInstructions))
+	case info.GPU.Validated:
+		s.line("%s cycles on %s (%.3g µs at %d MHz)", grouped(report.Cycles), gpu, float64(report.Cycles)/float64(info.GPU.ClockMHz), info.GPU.ClockMHz)
+	default:
+		s.line("%s cycles on %s, whose figures were not held against hardware", grouped(report.Cycles), gpu)
+	}
+	usesShared := slices.ContainsFunc(report.Kernels, func(k core.KernelReport) bool { return k.SharedBytes > 0 })
+	if info.Program != nil && usesShared && !report.SharedChecked {
+		s.line("Shared memory was not checked for races; --check-shared does that.")
+	}
+	return s.Flush()
+}
+
+func (s summary) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+
+func (s summary) row(label, format string, args ...any) {
+	s.line("  %-14s %s", label, fmt.Sprintf(format, args...))
+}
+
+func (s summary) kernel(k *core.KernelReport) {
+	s.line("%s", plain.Line(k.DisplayName))
+	s.row("launch", "grid %v, block %v, %d registers, %s bytes of shared memory", k.Grid, k.Block, k.Registers, grouped(int64(k.SharedBytes)))
+	s.row("instructions", "%s warp, %s thread", grouped(k.WarpInstructions), grouped(k.ThreadInstructions))
+	if s.report.Timed {
+		s.row("cycles", "%s", grouped(k.Cycles))
+		s.row("IPC", "%.2f warp, %.1f thread", k.WarpIPC, k.ThreadIPC)
+		s.row("occupancy", "%.0f%% achieved, %.0f%% possible (blocks per SM: %d, limited by %s)",
+			100*k.Occupancy.Achieved, 100*k.Occupancy.Theoretical, k.BlocksPerSM, k.Occupancy.LimitedBy)
+		s.memory(k)
+		s.stalls(k.Stalls)
+	}
+	s.line("")
+}
+
+func (s summary) memory(k *core.KernelReport) {
+	t := k.Traffic
+	if k.GlobalLoadSectors+k.GlobalStoreSectors+t.GlobalAtomicSectors > 0 {
+		s.row("global memory", "%s sectors loaded, %s stored, %s atomic",
+			grouped(k.GlobalLoadSectors), grouped(k.GlobalStoreSectors), grouped(t.GlobalAtomicSectors))
+	}
+	if t.L1Hits+t.L1Misses > 0 {
+		s.row("caches", "L1 hits %.0f%%, L2 hits %.0f%%, %s sectors from DRAM",
+			percent(t.L1Hits, t.L1Hits+t.L1Misses), percent(t.L2ReadHits, t.L2ReadHits+t.L2ReadMisses), grouped(t.DRAMReads))
+	}
+	if wavefronts := k.SharedLoadWavefronts + k.SharedStoreWavefronts; wavefronts > 0 {
+		s.row("shared memory", "%s wavefronts; bank conflicts cost %s on loads and %s on stores",
+			grouped(wavefronts), grouped(k.SharedLoadConflicts), grouped(k.SharedStoreConflicts))
+	}
+}
+
+// stalls draws the states that take at least half a percent of the warps' time.
+func (s summary) stalls(stalls map[string]int64) {
+	label, total := "warp states", sum(stalls)
+	for _, state := range ranked(stalls) {
+		if share := percent(stalls[state], total); share >= 0.5 {
+			s.row(label, "%-18s %5.1f%% %s", state, share, cmp.Or(strings.Repeat("█", int(share*0.3+0.5)), "▏"))
+			label = ""
+		}
+	}
+}
+
+func (s summary) table() {
+	const format = "%6v %12s %14s %8s  %-18s %.60s"
+	s.line(format, "kernel", "cycles", "warp instr.", "IPC", "leading stall", "name")
+	for _, k := range s.report.Kernels {
+		s.line(format, k.Number, grouped(k.Cycles), grouped(k.WarpInstructions), fmt.Sprintf("%.2f", k.WarpIPC),
+			leadingStall(k.Stalls), plain.Line(k.DisplayName))
+	}
+	s.line("\nall %d kernels (--kernel gives more on one)", len(s.report.Kernels))
+	s.row("instructions", "%s warp, %s thread", grouped(s.report.WarpInstructions), grouped(s.report.ThreadInstructions))
+	s.stalls(s.report.Stalls)
+	s.line("")
+}
+
+// ranked returns the states, that with most cycles first.
+func ranked(stalls map[string]int64) []string {
+	return slices.SortedFunc(maps.Keys(stalls), func(a, b string) int {
+		return cmp.Or(cmp.Compare(stalls[b], stalls[a]), cmp.Compare(a, b))
+	})
+}
+
+func leadingStall(stalls map[string]int64) string {
+	for _, state := range ranked(stalls) {
+		if state != "selected" && stalls[state] > 0 {
+			return state
+		}
+	}
+	return ""
+}
+
+func sum(stalls map[string]int64) (total int64) {
+	for _, cycles := range stalls {
+		total += cycles
+	}
+	return total
+}
+
+func percent(part, whole int64) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
+
+// grouped writes a count with commas between its thousands.
+func grouped(n int64) string {
+	if n < 1000 {
+		return strconv.FormatInt(n, 10)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
