@@ -1,5 +1,7 @@
 package record
 
+import "warpline/core/internal/gpu"
+
 // An Overview sums the states of an SM's warp slots over equal stretches of time, for drawing a
 // whole run at once. Its stretches double in length as the run grows, so its size is fixed.
 type Overview struct {
@@ -8,6 +10,8 @@ type Overview struct {
 	// Slots has, for each warp slot and bucket, the cycles spent in each state. Where a warp's wait
 	// for the scheduler spans buckets, its throttled cycles are counted first.
 	Slots [][][States]uint32
+	// Units has, for each scheduler and bucket, the cycles for which each unit was taken.
+	Units [][][gpu.Units]uint32
 
 	ends []int64 // by slot: the cycle up to which it is counted
 }
@@ -17,8 +21,11 @@ const (
 	firstWidth = 16
 )
 
-func newOverview(from int64, slots int) Overview {
-	return Overview{From: from, Width: firstWidth, Slots: make([][][States]uint32, slots), ends: make([]int64, slots)}
+func newOverview(from int64, slots, schedulers int) Overview {
+	return Overview{
+		From: from, Width: firstWidth, Slots: make([][][States]uint32, slots),
+		Units: make([][][gpu.Units]uint32, schedulers), ends: make([]int64, slots),
+	}
 }
 
 func (o *Overview) arrive(slot int, cycle int64) { o.ends[slot] = cycle }
@@ -46,19 +53,42 @@ func (o *Overview) extend(slot int, end int64, state State) {
 	}
 }
 
+// take counts the cycles for which an event holds its unit.
+func (o *Overview) take(slot int, event *Event) {
+	end := event.Start + int64(event.Interval)
+	for end-o.From > maxBuckets*o.Width {
+		o.halve()
+	}
+	buckets := &o.Units[slot%len(o.Units)]
+	for start := event.Start; start < end; {
+		bucket := (start - o.From) / o.Width
+		for int64(len(*buckets)) <= bucket {
+			*buckets = append(*buckets, [gpu.Units]uint32{})
+		}
+		next := min(end, o.From+(bucket+1)*o.Width)
+		(*buckets)[bucket][event.Unit] += uint32(next - start)
+		start = next
+	}
+}
+
 // halve merges neighbouring buckets.
 func (o *Overview) halve() {
 	o.Width *= 2
-	for slot, buckets := range o.Slots {
+	mergePairs(o.Slots)
+	mergePairs(o.Units)
+}
+
+func mergePairs[Bucket [States]uint32 | [gpu.Units]uint32](rows [][]Bucket) {
+	for row, buckets := range rows {
 		for i, bucket := range buckets {
 			if i%2 == 0 {
 				buckets[i/2] = bucket
 				continue
 			}
-			for state, cycles := range bucket {
-				buckets[i/2][state] += cycles
+			for kind := range len(bucket) {
+				buckets[i/2][kind] += bucket[kind]
 			}
 		}
-		o.Slots[slot] = buckets[:(len(buckets)+1)/2]
+		rows[row] = buckets[:(len(buckets)+1)/2]
 	}
 }

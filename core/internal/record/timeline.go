@@ -55,6 +55,7 @@ type Event struct {
 	Issue, Start, Done, UnitFree int64
 	Unit                         gpu.Unit
 	Level                        Level // the farthest that it went
+	Interval                     int32 // the cycles from Start until its unit can start another
 
 	detail, details int32 // a stretch of Timeline.details
 }
@@ -98,7 +99,7 @@ func (t *Timeline) Open(cycle int64, warpSlots, schedulers int) {
 	t.From, t.To = cycle, cycle
 	t.resident = make([]int32, warpSlots)
 	t.units = make([][gpu.Units][]booked, schedulers)
-	t.Overview = newOverview(cycle, warpSlots)
+	t.Overview = newOverview(cycle, warpSlots, schedulers)
 }
 
 // OverBudget reports whether the timing model should now close the timeline.
@@ -137,6 +138,7 @@ func (t *Timeline) Wait(slot int, wait Waited, throttled int64) {
 // and returns the event's number.
 func (t *Timeline) Issue(slot int, event Event) int32 {
 	t.Wait(slot, Waited{End: event.Issue + 1, Instruction: event.Instruction, Cause: None, State: Selected}, 0)
+	t.Overview.take(slot, &event)
 	if t.Full {
 		return None
 	}

@@ -81,6 +81,7 @@ func (s *SM) execute(x *Context, scheduler *scheduler, slot int, counters *recor
 			interval += s.loadStore(x, slot, counters, event)
 		}
 	}
+	event.Interval = int32(interval)
 	free := unit.book(event.Start, event.Start+interval, queue)
 	event.UnitFree = max(free, event.Issue+1)
 	scheduler.free[event.Unit] = event.UnitFree
