@@ -1,0 +1,78 @@
+// A picture from the core: rows of colour codes against time. It is coloured once into a bitmap, so
+// that a frame of a pan or a zoom only has to stretch that, however many instructions it shows.
+import type { Section } from "../answers.ts";
+import { channels, type Swatch } from "../states.ts";
+import type { Pen } from "./pen.ts";
+import type { Scale } from "./scale.ts";
+
+/** The JSON part of a picture. Its codes are by row, then column, then band from the bottom. */
+export interface PictureHeader {
+  from: number;
+  /** Cycles to a column. */
+  width: number;
+  columns: number;
+  rows: number;
+  bands: number;
+  codes: Section;
+}
+
+export class Picture {
+  readonly from: number;
+  readonly to: number;
+  readonly #codes: Uint8Array;
+  #bitmap?: { theme: string; canvas: HTMLCanvasElement };
+
+  constructor(
+    readonly header: PictureHeader,
+    binary: ArrayBuffer,
+    readonly palette: readonly Swatch[],
+  ) {
+    this.from = header.from;
+    this.to = header.from + header.columns * header.width;
+    this.#codes = new Uint8Array(binary, header.codes.offset, header.codes.bytes);
+  }
+
+  /** Returns the codes of the column that holds a cycle, from the bottom band up, without the blank ones. */
+  codesAt(row: number, cycle: number): number[] {
+    if (cycle < this.from || cycle >= this.to) return [];
+    const { columns, bands, width } = this.header;
+    const first = (row * columns + Math.floor((cycle - this.from) / width)) * bands;
+    return [...this.#codes.subarray(first, first + bands)].filter((code) => code < this.palette.length);
+  }
+
+  /** Returns the first cycle of the column that holds a cycle. */
+  columnStart(cycle: number): number {
+    return cycle - ((cycle - this.from) % this.header.width);
+  }
+
+  /** Draws the part of a row that is in view, and between two cycles. */
+  drawRow(pen: Pen, scale: Scale, row: number, top: number, bottom: number, from = 0, to = Infinity): void {
+    const { width, columns, bands } = this.header;
+    const first = Math.max(0, Math.floor((Math.max(scale.range.from, from) - this.from) / width));
+    const last = Math.min(columns, Math.ceil((Math.min(scale.range.to, to) - this.from) / width));
+    if (first >= last) return;
+    const [left, right] = [first, last].map((column) => scale.x(this.from + column * width));
+    const [y, height] = [pen.snap(top), pen.snap(bottom) - pen.snap(top)];
+    pen.context.drawImage(this.#coloured(pen), first, row * bands, last - first, bands, left, y, right - left, height);
+  }
+
+  #coloured(pen: Pen): HTMLCanvasElement {
+    if (this.#bitmap?.theme === pen.theme) return this.#bitmap.canvas;
+    const { rows, columns, bands } = this.header;
+    const inks = new Uint32Array(256);
+    const bytes = new Uint8Array(inks.buffer);
+    for (const [code, swatch] of this.palette.entries()) bytes.set([...channels(pen.colour(swatch)), 255], 4 * code);
+
+    const image = new ImageData(columns, rows * bands);
+    const pixels = new Uint32Array(image.data.buffer);
+    const codes = this.#codes;
+    for (let line = 0, pixel = 0; line < rows * bands; line++) {
+      let code = Math.floor(line / bands) * columns * bands + (bands - 1 - (line % bands));
+      for (let column = 0; column < columns; column++, code += bands) pixels[pixel++] = inks[codes[code]];
+    }
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+    canvas.getContext("2d")?.putImageData(image, 0, 0);
+    this.#bitmap = { theme: pen.theme, canvas };
+    return canvas;
+  }
+}
