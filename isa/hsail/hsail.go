@@ -5,6 +5,8 @@
 package hsail
 
 import (
+	"errors"
+
 	"warpline/isa"
 	"warpline/isa/hsail/internal/brig"
 	"warpline/isa/hsail/internal/lower"
@@ -27,7 +29,11 @@ func Decode(file string, contents []byte) (isa.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(file, text)
+	m, err := Parse(file, text)
+	if fault, ok := errors.AsType[*isa.Error](err); ok {
+		fault.Cause = "the BRIG file is not a valid module: in its disassembly, " + fault.Cause
+	}
+	return m, err
 }
 
 // Parse reads HSAIL text.

@@ -1,8 +1,10 @@
 package hsail_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
+	"os"
 	"strings"
 	"testing"
 
@@ -40,6 +42,13 @@ func TestRefusalsStopOnlyTheKernelThatUsesThem(t *testing.T) {
 	}
 }
 
+func TestInvalidBRIGIsExplainedByItsDisassembly(t *testing.T) {
+	contents, err := os.ReadFile("testdata/cases/calls/calls.brig")
+	require.NoError(t, err)
+	_, err = hsail.Decode("a.brig", bytes.Replace(contents, []byte("&scale"), []byte("&blend"), 1))
+	assert.ErrorContains(t, err, "not a valid module: in its disassembly, &blend is already defined")
+}
+
 func TestHiddenArguments(t *testing.T) {
 	text := strings.Replace(kernel("", "ld_kernarg_u32 $s0, [%__global_offset_0]; add_u32 $s0, $s0, 5;"),
 		"(kernarg_u64 %out", `(kernarg_u64 %__global_offset_0, kernarg_u64 %__global_offset_1,
@@ -75,10 +84,10 @@ func TestIndirectCalls(t *testing.T) {
 		"calls entry 2 of scall's list")
 
 	many := functions
-	for i := range 254 {
+	for i := range 400 {
 		many += fmt.Sprintf("indirect function &f%d()() { ret; };", i)
 	}
-	assert.ErrorContains(t, failure(t, kernel(many, icall)), "at most 256 indirect functions")
+	assert.ErrorContains(t, failure(t, kernel(many, strings.Repeat(icall, 250))), "more than 100000")
 }
 
 // Each body leaves in $s0 what the function gives for the work-item's id.

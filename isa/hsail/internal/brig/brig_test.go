@@ -191,7 +191,14 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	_, err = Disassemble("a", contents)
-	assert.ErrorContains(t, err, "bytes of text")
+	assert.ErrorContains(t, err, "too much text")
+
+	contents = sample(t, "load_store")
+	d = open(contents)
+	header, _ := find(d.code, module)
+	le.PutUint32(d.data.bytes[header.u32(4):], maxName+1)
+	_, err = Disassemble("a", contents)
+	assert.ErrorContains(t, err, "a name has 4097 bytes")
 }
 
 func TestNamesThatTextCannotSpell(t *testing.T) {

@@ -175,7 +175,7 @@ func (d *disassembler) print(parts ...string) {
 		d.text.WriteString(s)
 	}
 	if d.text.Len() > d.limit {
-		damaged("its entries stand for more than %d bytes of text", d.limit)
+		damaged("its entries stand for too much text")
 	}
 }
 

@@ -23,7 +23,7 @@ func (d *disassembler) instruction(e bytesOf) {
 	case "call", "scall", "icall":
 		d.call(operands)
 	case "sbr":
-		d.counted(operands, 2)
+		counted(operands, 2, 2)
 		d.operandList(" ", operands[:1], " ", 0)
 		d.target(operands[1])
 	default:
@@ -31,15 +31,15 @@ func (d *disassembler) instruction(e bytesOf) {
 	}
 }
 
-func (d *disassembler) counted(operands []uint64, least int) {
-	if len(operands) < least {
+func counted(operands []uint64, least, most int) {
+	if len(operands) < least || len(operands) > most {
 		damaged("a branch or call has %d operands", len(operands))
 	}
 }
 
 // call prints "callee (outputs) (inputs)", and then any list of functions or signature.
 func (d *disassembler) call(operands []uint64) {
-	d.counted(operands, 3)
+	counted(operands, 3, 4)
 	d.operandList(" ", operands[1:2], " ", 0)
 	d.operand(operands[0], 0)
 	d.operandList(" ", operands[2:3], "", 0)

@@ -10,6 +10,9 @@ const (
 	textAllowance = 64 << 10
 	maxText       = 64 << 20
 
+	// maxName is the longest name, in bytes. The manual promises 1024.
+	maxName = 4096
+
 	// maxNesting is how deep operands lie within operands: an array in an aggregate in a pragma.
 	maxNesting = 4
 )

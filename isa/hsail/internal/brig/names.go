@@ -5,9 +5,6 @@ import (
 	"strings"
 )
 
-// maxName is the longest name, in bytes. The manual promises 1024.
-const maxName = 4096
-
 // A scope keeps the names of one function distinct. BRIG refers to a variable or a label by its
 // offset, so a compiler can give two the same name, which text cannot.
 type scope struct {
@@ -59,6 +56,8 @@ func (d *disassembler) declare(at uint64) string {
 		name += "." + strconv.FormatUint(at, 10)
 		d.renamed[at] = name
 	}
+	d.limit -= len(name) // a name that is kept counts as text
+	d.print()
 	d.taken[name] = true
 	d.inBlock = append(d.inBlock, name)
 	return name

@@ -77,9 +77,9 @@ func (f *function) directCall(callee *syntax.Function) {
 // indirectCall lowers icall. A runtime would hand out the functions' code handles; here a handle
 // is the function's place among the module's indirect functions, counted from 1.
 func (f *function) indirectCall() {
-	if len(f.indirect) > maxIndirectFunctions {
+	if f.indirectTargets += len(f.indirect); f.indirectTargets > maxIndirectTargets {
 		f.refuse(isa.Errorf(f.module.source.File, f.in.Line,
-			"icall needs a module with at most %d indirect functions", maxIndirectFunctions))
+			"the module's icalls times its indirect functions come to more than %d", maxIndirectTargets))
 		return
 	}
 	f.matches(f.in.Operands[3].Function)

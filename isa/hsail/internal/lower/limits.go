@@ -1,5 +1,5 @@
 package lower
 
-// maxIndirectFunctions is the most indirect functions in a module that uses icall, any of which
-// each icall may reach.
-const maxIndirectFunctions = 256
+// maxIndirectTargets bounds a module's icalls times its indirect functions, since any of the one
+// may reach any of the other.
+const maxIndirectTargets = 100_000

@@ -32,8 +32,10 @@ type module struct {
 	lowered   *simt.Module
 	functions map[*syntax.Function]*simt.Function
 	variables map[*syntax.Variable]*simt.Variable
-	indirect  []*syntax.Function
 	callers   map[*syntax.Function][]*syntax.Function
+
+	indirect        []*syntax.Function
+	indirectTargets int // of the icalls so far
 
 	// The private variables of module scope outlive any call. They lie together at the bottom of a
 	// work-item's stack, where every function can find them.

@@ -178,6 +178,9 @@ func (p *parser) checkOperand(in *Instruction, o *Operand, letter byte) (need st
 		}
 		return p.checkList(in, o, letter|0x20)
 	case 'p':
+		if len(o.List) > maxArguments {
+			return fmt.Sprintf("at most %d arguments", maxArguments)
+		}
 		notArg := func(e Operand) bool {
 			return e.Kind != NameOperand || e.Variable == nil || e.Variable.Segment != Arg || e.Variable.Block == 0
 		}

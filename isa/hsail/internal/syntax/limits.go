@@ -7,6 +7,8 @@ const (
 	MaxInstructions = 500_000
 	// MaxVariableBytes is the largest variable. A larger one is refused when a kernel uses it.
 	MaxVariableBytes = 1 << 30
+	// maxArguments is the most inputs or outputs of a call.
+	maxArguments = 1024
 
 	// The manual's limits on the registers of one function.
 	maxControlRegisters = 128

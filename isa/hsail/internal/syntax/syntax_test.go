@@ -163,4 +163,6 @@ func TestLimits(t *testing.T) {
 		_, err := Parse("a.hsail", text)
 		assert.ErrorContains(t, err, want)
 	}
+	call := "{ arg_u32 %a; call &f () (%a" + strings.Repeat(", %a", maxArguments) + "); }"
+	assert.ErrorContains(t, parse(t, kernel(call)+"decl function &f()();").Functions[0].Body[0].Fault, "at most 1024 arguments")
 }
