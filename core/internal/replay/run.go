@@ -62,10 +62,11 @@ type Run struct {
 	err    error
 	breaks []int64
 
-	history     bool
-	checkpoints checkpoints
-	cursor      *device.Device   // what At last returned
-	near        []*device.Device // in order of cycle
+	history       bool
+	timelineBytes int
+	checkpoints   checkpoints
+	cursor        *device.Device   // what At last returned
+	near          []*device.Device // in order of cycle
 
 	first     *record.Timeline // of SM 0, recorded by the head
 	windows   []window         // the last used comes last
@@ -75,17 +76,17 @@ type Run struct {
 // New prepares a run. With history it keeps checkpoints, and records SM 0 as it goes. Without, it
 // is as fast and small as can be, and the past is replayed from cycle 0.
 func New(in Input, history bool) *Run {
-	r := &Run{Input: in, history: history}
+	r := &Run{Input: in, history: history, timelineBytes: timelineBytes}
 	r.restart()
 	return r
 }
 
 // restart puts the run at cycle 0.
 func (r *Run) restart() {
-	*r = Run{Input: r.Input, Poll: r.Poll, history: r.history, head: r.start()}
+	*r = Run{Input: r.Input, Poll: r.Poll, history: r.history, timelineBytes: r.timelineBytes, head: r.start()}
 	if r.history {
 		r.checkpoints = newCheckpoints()
-		r.first = record.NewTimeline(0, timelineBytes)
+		r.first = record.NewTimeline(0, r.timelineBytes)
 		r.head.Watch(r.first)
 	}
 }

@@ -95,7 +95,7 @@ func (r *Run) record(sm int, from int64) (window, error) {
 	if err := r.replay(d, from, nil); err != nil {
 		return window{}, err
 	}
-	t := record.NewTimeline(sm, timelineBytes)
+	t := record.NewTimeline(sm, r.timelineBytes)
 	d.Watch(t)
 	if err := r.replay(d, r.head.Cycle(), func() bool { return t.Full }); err != nil {
 		return window{}, err
@@ -142,7 +142,7 @@ func (r *Run) Overview(sm int) (*record.Overview, error) {
 		}
 	}
 	// The same replay gives the SM's first timeline.
-	d, t := r.start(), record.NewTimeline(sm, timelineBytes)
+	d, t := r.start(), record.NewTimeline(sm, r.timelineBytes)
 	d.Watch(t)
 	if err := r.replay(d, end, nil); err != nil {
 		return nil, err
