@@ -12,6 +12,10 @@ type Instruction struct {
 	// Reads and Writes list every register of every operand. Constant zero is no register.
 	Reads, Writes []Register
 
+	// Confined promises that executing it touches nothing outside its block: no global or local
+	// memory, no output and no warning. It may then be executed before what other SMs do in earlier
+	// cycles, which is faster and gives the same run. A kernel that can ask for a pause has none.
+	Confined bool
 	// ReadsConstant marks an operand that comes from the constant bank, as a parameter does.
 	ReadsConstant bool
 	// ConstantLine says where that operand, or a constant load with no addresses, lies: 0 among the

@@ -1,7 +1,8 @@
 // Package device is a whole GPU: a block scheduler, the SMs and the memory that they share.
 //
-// Time jumps from one cycle in which something is due to the next. Within a cycle the SMs go in
-// order, so the same input always gives the same run, however it is cut into calls of Run.
+// Time jumps from one cycle in which something is due to the next. Whatever the SMs share, they
+// use in order of cycle and then of SM, so the same input always gives the same run, however it is
+// cut into calls of Run.
 package device
 
 import (
@@ -15,6 +16,9 @@ import (
 
 // MaxCycles is the longest run. The SMs and caches keep cycles in 32 bits, and look ahead.
 const MaxCycles = 3_000_000_000
+
+// longestLead is the most cycles by which an SM runs ahead of the others.
+const longestLead = 256
 
 // A Device runs the kernels of a program one after another. L2 stays warm between them.
 type Device struct {
@@ -46,12 +50,21 @@ func (d *Device) Run(until, instructions int64) error {
 	x := d.context
 	x.Broke = false
 	began := x.Issued
+	// SMs run ahead of each other, but never past the horizon, where the run can stop.
+	horizon := d.cycle
+	lead := min(max(instructions/int64(x.Config.SMs*x.Config.Schedulers), 1), longestLead)
 	for d.err == nil {
-		if d.err = d.changeKernel(); d.err != nil || d.done || d.cycle >= until || x.Issued-began >= instructions || x.Broke {
+		if d.err = d.changeKernel(); d.err != nil || d.done || x.Broke {
 			break
 		}
+		if d.cycle >= horizon {
+			if d.cycle >= until || x.Issued-began >= instructions {
+				break
+			}
+			horizon = min(d.cycle+lead, until)
+		}
 		var next int64
-		if next, d.err = d.step(); d.err != nil {
+		if next, d.err = d.step(horizon); d.err != nil {
 			d.cycle++
 			d.flush()
 			break
@@ -73,7 +86,7 @@ func (d *Device) Run(until, instructions int64) error {
 }
 
 // step simulates one cycle, and returns the next in which something is due.
-func (d *Device) step() (int64, error) {
+func (d *Device) step(horizon int64) (int64, error) {
 	now := d.cycle
 	if now > MaxCycles {
 		return 0, isa.Errorf(d.context.Kernel.Launch.File, 0, "the run has passed %d cycles, the most that Warpline simulates", int64(MaxCycles)).
@@ -87,7 +100,7 @@ func (d *Device) step() (int64, error) {
 		if wake <= now {
 			var err error
 			before := d.context.Kernel.BlocksEnded
-			if wake, err = d.sms[id].Cycle(d.context, now); err != nil {
+			if wake, err = d.sms[id].Run(d.context, now, d.horizonOf(id, horizon)); err != nil {
 				return 0, err
 			}
 			d.wakes[id] = wake
@@ -102,6 +115,18 @@ func (d *Device) step() (int64, error) {
 		return d.ends, nil
 	}
 	return min(next, d.due), nil
+}
+
+// horizonOf returns the cycle up to which an SM may run ahead: not past one in which it might be
+// given a block, and not at all if it is watched, so that its timeline can end in any cycle.
+func (d *Device) horizonOf(id int, horizon int64) int64 {
+	if d.timeline != nil && d.timeline.SM == id {
+		return d.cycle
+	}
+	if d.exhausted {
+		return horizon
+	}
+	return min(horizon, max(d.room[id], d.free/100))
 }
 
 // changeKernel ends the running kernel if its time has come, and begins the next.

@@ -6,6 +6,7 @@ import (
 
 	"warpline/core/internal/gpu"
 	"warpline/core/internal/sm"
+	"warpline/isa"
 )
 
 // A dispatcher is the block scheduler. It hands a kernel's blocks, in order and at a limited rate,
@@ -48,9 +49,21 @@ func (d *Device) dispatch(now int64) error {
 		d.due = max(d.free/100, slices.Min(d.room))
 		if d.started == d.context.Kernel.Launch.Grid.Count() {
 			d.exhausted, d.due = true, sm.Never
+			return d.checkNoMoreBlocks()
 		}
 	}
 	return nil
+}
+
+// checkNoMoreBlocks has the program read to its end, so that what follows a whole grid is not missed.
+func (d *Device) checkNoMoreBlocks() error {
+	x := d.context
+	block, ok, err := x.Execution.NextBlock(len(d.sms)*x.Kernel.Occupancy.Blocks, 0)
+	if ok {
+		return isa.Errorf(x.Kernel.Launch.File, 0, "block %v comes after every block of the grid %v", block, x.Kernel.Launch.Grid).
+			Advise("check the grid's size, and that no block is there twice")
+	}
+	return err
 }
 
 // blockEnded follows the end of a block on an SM.

@@ -10,7 +10,7 @@ import (
 // program's own constants. An instruction reads it by a load, or names it as an operand.
 //
 // The launch leaves the parameters near the SM, so their first read is a short miss: once for
-// operands and once for loads, which have caches of their own. Other constants come through L2.
+// operands and once for loads, which have caches of their own. Other constants start in DRAM.
 type constantCache struct {
 	lines      cache
 	parameters [2]int64 // when they arrive, for operands and for loads
@@ -22,22 +22,26 @@ const (
 	constantMemory = 1 << 61
 )
 
-// Constant returns the cycle, from a.Start on, in which the constant that an instruction names is there.
-func (l *L1) Constant(a *Access, l2 *L2) int64 {
-	if l.config.Constant.KiB == 0 {
-		return a.Start
+// Constant returns the cycle, from now on, in which the constant that an instruction names is
+// there. A miss has a fixed latency, and does not go through L2.
+func (l *L1) Constant(instruction *isa.Instruction, now int64) int64 {
+	c := l.config
+	if c.Constant.KiB == 0 {
+		return now
 	}
-	if line := a.Instruction.ConstantLine; line > 0 {
-		return l.constantLine(a, uint64(line-1), l2)
+	if instruction.ConstantLine > 0 {
+		line, _ := l.constants.lines.find(uint64(instruction.ConstantLine-1), now)
+		line.fill(allSectors, now+int64(c.DRAM.Latency+c.L2.FarLatency/2))
+		return max(int64(line.filled[0]), now)
 	}
 	arrives := &l.constants.parameters[0]
-	if a.Instruction.Opcode == isa.LoadConstant {
+	if instruction.Opcode == isa.LoadConstant {
 		arrives = &l.constants.parameters[1]
 	}
 	if *arrives == 0 {
-		*arrives = a.Start + int64(l.config.Constant.MissLatency)
+		*arrives = now + int64(c.Constant.MissLatency)
 	}
-	return max(*arrives, a.Start)
+	return max(*arrives, now)
 }
 
 // constant serves a load with addresses. The cache gives one address at a time, to all the lanes

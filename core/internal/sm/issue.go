@@ -17,11 +17,12 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	if err := x.Execution.Issue(s.programSlot(int(w.block)), int(w.index), now, effect); err != nil {
 		return err
 	}
+	scheduler.commit(place, now)
 	x.Issued++
 	x.Broke = x.Broke || effect.Breaks
 
 	event := record.Event{Instruction: instruction.Index, Mask: effect.Mask, Issue: now, Unit: c.unit}
-	if scheduler.free[c.unit] > now {
+	if scheduler.units[c.unit].free > now {
 		event.Unit = c.or
 	}
 	counters := &x.Kernel.Instructions[instruction.Index]
@@ -81,10 +82,12 @@ func (s *SM) execute(x *Context, scheduler *scheduler, slot int, counters *recor
 			interval += s.loadStore(x, slot, counters, event)
 		}
 	}
-	event.Interval = int32(interval)
-	free := unit.book(event.Start, event.Start+interval, queue)
-	event.UnitFree = max(free, event.Issue+1)
-	scheduler.free[event.Unit] = event.UnitFree
+	unit.next = event.Start + interval
+	unit.free = unit.next
+	if queue > 0 {
+		unit.free = max(scheduler.queues[event.Unit].add(event.Start, queue), event.Issue+1)
+	}
+	event.UnitFree, event.Interval = unit.free, int32(interval)
 	x.Kernel.Busy[event.Unit] += interval
 }
 

@@ -42,7 +42,7 @@ func (s *SM) withoutAddresses(x *Context, a *memory.Access) {
 	s.l1.Pass(a, int64(max(x.timings[opcode].Interval/c.Schedulers, 1)))
 	switch a.Done = a.Start; opcode {
 	case isa.LoadConstant:
-		a.Done, a.Level = s.l1.Constant(a, x.L2), record.ConstantCache
+		a.Done, a.Level = s.l1.Constant(a.Instruction, a.Start), record.ConstantCache
 	case isa.Texture: // its texels are taken to be in L2
 		a.Done, a.Level = a.Start+int64(c.L2.Latency), record.L2
 	case isa.Load, isa.Atomic:

@@ -16,9 +16,8 @@ type scheduler struct {
 	review int64 // the next cycle in which to look for a starved warp
 	room   int   // in the two-level policy's active set
 
-	// free is the first cycle in which each unit can be issued another instruction.
-	free  [gpu.Units]int64
-	units [gpu.Units]unit
+	units  [gpu.Units]unit
+	queues [gpu.Units]queue
 }
 
 // A candidate is a warp as its scheduler sees it.
@@ -31,7 +30,8 @@ type candidate struct {
 	asleep   int64
 	slot     int16
 	unit, or gpu.Unit
-	active   bool
+	active   bool // it is in the two-level policy's active set
+	confined bool // its next instruction is
 }
 
 type policy uint8
@@ -48,24 +48,13 @@ func newScheduler(c *gpu.Config) scheduler {
 	return scheduler{wake: Never, last: -1, policy: policy(slices.Index(names, c.Scheduler)), room: c.ActiveWarps}
 }
 
-// pick returns the place of the warp that issues in this cycle, or -1.
+// pick returns the place of the warp that is to issue in this cycle, or -1.
 func (s *scheduler) pick(now int64) int {
-	chosen := -1
 	if now >= s.review {
-		chosen = s.starved(now)
+		if place := s.starved(now); place >= 0 {
+			return place
+		}
 	}
-	if chosen < 0 {
-		chosen = s.choose(now)
-	}
-	if chosen < 0 {
-		s.wake = now + 1
-		return -1
-	}
-	s.last, s.greedy = chosen, true
-	return chosen
-}
-
-func (s *scheduler) choose(now int64) int {
 	switch s.policy {
 	case greedyThenOldest:
 		if s.greedy && s.warps[s.last].eligible <= now {
@@ -79,6 +68,14 @@ func (s *scheduler) choose(now int64) int {
 		return s.firstFrom(s.last+1, now, true)
 	default:
 		return s.firstFrom(0, now, false)
+	}
+}
+
+// commit notes that the picked warp issues.
+func (s *scheduler) commit(place int, now int64) {
+	s.last, s.greedy = place, true
+	if now >= s.review {
+		s.review = now + reviewInterval
 	}
 }
 
@@ -122,7 +119,6 @@ const (
 
 // starved returns the eligible warp that has been passed over for longest, if that is too long.
 func (s *scheduler) starved(now int64) int {
-	s.review = now + reviewInterval
 	worst, since := -1, now-patience
 	for i := range s.warps {
 		if c := &s.warps[i]; c.eligible <= now && c.eligible-c.throttled < since {
@@ -132,10 +128,15 @@ func (s *scheduler) starved(now int64) int {
 	return worst
 }
 
+// unitFree returns the first cycle in which a unit can take a warp's next instruction.
+func (s *scheduler) unitFree(c *candidate) int64 {
+	return min(s.units[c.unit].free, s.units[c.or].free)
+}
+
 // offer tells the scheduler when a warp will be ready, and for which units.
 func (s *scheduler) offer(c *candidate, ready, asleep int64, timing *gpu.Timing) {
 	c.unit, c.or, c.asleep = timing.Unit, timing.Or, asleep
-	c.eligible = max(ready, min(s.free[c.unit], s.free[c.or]))
+	c.eligible = max(ready, s.unitFree(c))
 	c.throttled = c.eligible - ready
 	s.wake = min(s.wake, c.eligible)
 }
@@ -143,11 +144,11 @@ func (s *scheduler) offer(c *candidate, ready, asleep int64, timing *gpu.Timing)
 // settle follows an issue to a unit: it holds back the warps that need that unit while it is busy,
 // and finds the next cycle in which any warp can issue.
 func (s *scheduler) settle(unit gpu.Unit, now int64) {
-	wake, busy := int64(Never), s.free[unit] > now+1
+	wake, busy := int64(Never), s.units[unit].free > now+1
 	for i := range s.warps {
 		c := &s.warps[i]
 		if busy && (c.unit == unit || c.or == unit) {
-			from, until := max(c.eligible, now+1), min(s.free[c.unit], s.free[c.or])
+			from, until := max(c.eligible, now+1), s.unitFree(c)
 			if until > from {
 				c.throttled += until - from
 				c.eligible = until

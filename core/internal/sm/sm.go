@@ -71,6 +71,7 @@ type SM struct {
 	blocks     []block // by block slot
 	blockEnds  int64   // the next cycle in which a block ends
 	timeline   *record.Timeline
+	fault      error // of the instruction that it was to issue next
 
 	id          int
 	perBlock    int   // warps
@@ -99,23 +100,56 @@ func New(x *Context, id int) *SM {
 	return s
 }
 
-// Cycle does what is due in one cycle, and returns the next cycle in which something is.
-func (s *SM) Cycle(x *Context, now int64) (int64, error) {
+// Run does what is due in cycle now, and returns the next cycle in which something is.
+//
+// On the way it goes on through cycles before horizon, ahead of the other SMs, for as long as it
+// touches nothing that they share. That changes no result, and keeps this SM's state in the host's
+// caches.
+func (s *SM) Run(x *Context, now, horizon int64) (int64, error) {
+	if s.fault != nil {
+		return now, s.fault
+	}
+	for cycle := now; ; {
+		if !s.cycle(x, cycle, cycle > now) {
+			if cycle == now {
+				return now, s.fault
+			}
+			return cycle, nil
+		}
+		if s.blockEnds <= cycle+1 {
+			if cycle > now {
+				return cycle, nil
+			}
+			s.endBlocks(x, cycle+1)
+			return s.Wake(), nil
+		}
+		if cycle = s.Wake(); cycle >= horizon {
+			return cycle, nil
+		}
+	}
+}
+
+// cycle has each scheduler issue one instruction, if it can. It returns false if it stopped short:
+// at a fault or, when the SM is ahead, at an instruction that must wait for the other SMs.
+func (s *SM) cycle(x *Context, now int64, ahead bool) bool {
 	for i := range s.schedulers {
 		scheduler := &s.schedulers[i]
 		if scheduler.wake > now {
 			continue
 		}
-		if chosen := scheduler.pick(now); chosen >= 0 {
-			if err := s.issue(x, scheduler, chosen, now); err != nil {
-				return now, err
-			}
+		place := scheduler.pick(now)
+		if place < 0 {
+			scheduler.wake = now + 1
+			continue
+		}
+		if ahead && !scheduler.warps[place].confined {
+			return false
+		}
+		if s.fault = s.issue(x, scheduler, place, now); s.fault != nil {
+			return false
 		}
 	}
-	if s.blockEnds <= now+1 {
-		s.endBlocks(x, now+1)
-	}
-	return s.Wake(), nil
+	return true
 }
 
 // Wake returns the next cycle in which a warp is ready, or that is a block's last.

@@ -10,22 +10,22 @@ import (
 // each gives its result a latency after its start. Some units have a queue, so that a warp can
 // hand over an instruction and go on while the unit is busy.
 type unit struct {
-	next   int64                // the first cycle in which it can start another
-	starts [gpu.MaxQueue]uint32 // when the latest instructions left the queue, as a ring
-	count  uint8
+	next int64 // the first cycle in which it can start another instruction
+	free int64 // the first cycle in which it can be issued another
 }
 
-// book notes an instruction that starts in a cycle and holds the unit until another. It returns
-// the first cycle in which the unit can be issued one more.
-func (u *unit) book(start, until int64, queue int) int64 {
-	u.next = until
-	if queue == 0 {
-		return until
-	}
-	u.starts[u.count%gpu.MaxQueue] = uint32(start)
-	u.count++
-	// The queue has room once the oldest instruction that could be in it has left.
-	return int64(u.starts[(u.count-uint8(queue))%gpu.MaxQueue])
+// A queue holds the instructions that wait for a unit, as the cycles in which they leave it.
+type queue struct {
+	count  uint8
+	leaves [gpu.MaxQueue]uint32 // a ring
+}
+
+// add notes an instruction, and returns the cycle from which a queue of some depth has room again:
+// when the oldest that could still be in it has left.
+func (q *queue) add(leaves int64, depth int) int64 {
+	q.leaves[q.count%gpu.MaxQueue] = uint32(leaves)
+	q.count++
+	return int64(q.leaves[(q.count-uint8(depth))%gpu.MaxQueue])
 }
 
 // tensorCycles returns how long a matrix instruction holds the tensor unit.

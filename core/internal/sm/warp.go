@@ -108,10 +108,9 @@ func (s *SM) advance(x *Context, scheduler *scheduler, place int, w *warp) {
 		w.waitFor(x, write.producer, until, write.state)
 	}
 	if next.ReadsConstant && next.Opcode != isa.LoadConstant {
-		a := &x.access
-		a.Instruction, a.Now, a.Start, a.Traffic = next, w.since, w.ready, &x.Kernel.Traffic
-		w.waitUntil(s.l1.Constant(a, x.L2), record.IMCMiss, record.None)
+		w.waitUntil(s.l1.Constant(next, w.ready), record.IMCMiss, record.None)
 	}
 	asleep := w.charge(x.Kernel.At(next.Index))
+	scheduler.warps[place].confined = next.Confined
 	scheduler.offer(&scheduler.warps[place], w.ready, asleep, timing)
 }

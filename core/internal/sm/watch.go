@@ -14,8 +14,8 @@ func (s *SM) Watch(x *Context, timeline *record.Timeline, now int64) {
 		return
 	}
 	for i := range s.schedulers {
-		for unit, free := range s.schedulers[i].free {
-			timeline.Book(i, gpu.Unit(unit), now, free, record.None)
+		for class, unit := range s.schedulers[i].units {
+			timeline.Book(i, gpu.Unit(class), now, unit.free, record.None)
 		}
 	}
 	for slot := range s.warps {

@@ -142,6 +142,8 @@ func (m *Meaning) findHidden() {
 func (m *Meaning) refine() {
 	in := &m.Instruction
 	in.ReadsConstant = m.Traits.Has(Constant) || m.Hidden && m.binary < Hopper
+	// A warp's end can bring a warning about barriers.
+	in.Confined = in.Opcode != isa.Exit && (!m.Addressed || m.Traits.Has(Shared) && in.Opcode != isa.CopyAsync)
 	m.TakesCarry = m.Has("X") && !m.Traits.Has(Uniform)
 	if m.TakesCarry {
 		m.Traits &^= Carry

@@ -1,0 +1,114 @@
+package memory
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"warpline/isa"
+)
+
+func request(bytes int, mask uint64, address func(lane int) int) *isa.Request {
+	r := &isa.Request{Bytes: uint8(bytes), Mask: mask}
+	for lane := range r.Addresses {
+		r.Addresses[lane] = uint64(address(lane))
+	}
+	return r
+}
+
+func TestCoalescerAgreesWithCountingBytes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var c coalescer
+	for range 2000 {
+		reach := 1 << random.IntN(14)
+		r := request(1<<random.IntN(6), random.Uint64()|1<<random.IntN(64), func(int) int { return random.IntN(reach) })
+		want := map[uint64]bool{}
+		for lane, address := range r.Addresses {
+			for i := range uint64(r.Bytes) * (r.Mask >> lane & 1) {
+				want[(address+i)/SectorBytes] = true
+			}
+		}
+		var got int64
+		for _, touch := range c.global(r) {
+			got += touch.sectors().count()
+			for i := range uint64(4) {
+				require.Equal(t, want[touch.line*4+i], touch.sectors()>>i&1 != 0)
+			}
+		}
+		require.EqualValues(t, len(want), got)
+	}
+}
+
+func TestBanksAgreeWithCountingWords(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 2000 {
+		reach := 1 << random.IntN(14)
+		r := request(4, uint64(random.Uint32()|1), func(int) int { return 4 * random.IntN(reach) })
+		var banks [32][]uint64
+		want := 0
+		for lane, address := range r.Addresses {
+			if bank := &banks[address/4%32]; r.Mask>>lane&1 != 0 && !slices.Contains(*bank, address) {
+				*bank = append(*bank, address)
+				want = max(want, len(*bank))
+			}
+		}
+		got, ideal := Wavefronts(r, 32, false)
+		require.Equal(t, []int{want, 1}, []int{got, ideal})
+	}
+}
+
+func TestWideAndNarrowAccesses(t *testing.T) {
+	const warp, wavefront = 1<<32 - 1, 1<<64 - 1
+	for name, c := range map[string]struct {
+		r            *isa.Request
+		banks, taken int
+	}{
+		"bytes of one word":           {request(1, warp, func(lane int) int { return lane }), 32, 1},
+		"8 bytes, by half warps":      {request(8, warp, func(lane int) int { return 8 * lane }), 32, 2},
+		"8 bytes, in pairs":           {request(8, warp, func(lane int) int { return lane / 2 * 8 }), 32, 1},
+		"16 bytes, by quarter warps":  {request(16, warp, func(lane int) int { return 16 * lane }), 32, 4},
+		"16 bytes broadcast":          {request(16, warp, func(int) int { return 64 }), 32, 2},
+		"16 bytes in one column":      {request(16, warp, func(lane int) int { return 128 * lane }), 32, 32},
+		"16 banks, by half warps":     {request(4, warp, func(lane int) int { return 4 * lane }), 16, 2},
+		"64 lanes, by half wavefront": {request(4, wavefront, func(lane int) int { return 8 * lane }), 32, 4},
+		"64 lanes on 64 banks":        {request(4, wavefront, func(lane int) int { return 4 * lane }), 64, 1},
+	} {
+		taken, _ := Wavefronts(c.r, c.banks, false)
+		assert.Equal(t, c.taken, taken, name)
+	}
+}
+
+// The A100's cycles for a warp's load that hits L1, from RRZE-HPC's gpu-strides.
+func TestL1PassesMatchPublishedStrides(t *testing.T) {
+	var c coalescer
+	for stride, want := range map[int]int64{1: 1, 2: 2, 4: 4, 8: 8, 16: 16, 32: 32, 33: 8} {
+		assert.Equal(t, want, passes(c.global(request(4, 1<<32-1, func(lane int) int { return 4 * stride * lane }))), stride)
+	}
+}
+
+func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	c := newCache(4*LineBytes, 4)
+	var recent []uint64
+	for now := range int64(2000) {
+		number := random.Uint64N(7)
+		if now%100 == 0 {
+			// What a checkpoint does afterwards must not show here.
+			checkpoint := c.clone()
+			checkpoint.find(99, now)
+		}
+		line, _ := c.find(number, now)
+		missing, _ := line.check(allSectors)
+		at := slices.Index(recent, number)
+		require.Equal(t, at < 0, bits.OnesCount8(uint8(missing)) == 4)
+		line.fill(allSectors, now+1)
+		if at >= 0 {
+			recent = slices.Delete(recent, at, at+1)
+		}
+		recent = append(recent[max(len(recent)-3, 0):], number)
+	}
+}
