@@ -15,7 +15,8 @@ import (
 type Options struct {
 	// Progress, if not nil, is called after about every megabyte of text, with the number of bytes
 	// of the files, as stored, that lie behind and in all. If it returns an error, the call that was
-	// reading returns that same error, and can be made again.
+	// reading returns that same error, and can be made again. While Open reads the headers of many
+	// kernels, both numbers are 0.
 	Progress func(done, total int64) error
 }
 
