@@ -3,7 +3,7 @@ package alu
 import "math"
 
 // The special function unit interpolates in tables that are not published, and promises only an
-// error bound. We return the nearest number to the true value, which lies within every such bound.
+// error bound. We return the true value to within a last bit, which is inside every such bound.
 // The series are our own because package math's last bits differ from one processor to another.
 
 // A Function is something that the special function unit approximates.
@@ -25,7 +25,20 @@ func Approximate(f Function, t Type, m Mode) Op {
 	if t == F64 {
 		return unary(func(a uint64) uint64 { return bits64(of(source(t, m, a)), a, 0, 0) })
 	}
-	return Lift(func(a, _, _, _ uint64) uint64 { return FromFloat64(t, m, of(source(t, m, a))) })
+	lane := func(a, _, _, _ uint64) uint64 { return FromFloat64(t, m, of(source(t, m, a))) }
+	if t != F32 || m != (Mode{FTZ: m.FTZ}) {
+		return Lift(lane)
+	}
+	return Op{lane, func(d, a, _, _, _ *Row) {
+		for i := range d {
+			x := float64(f32(a[i]))
+			if y := of(x); math.Abs(x) >= 0x1p-126 && math.Abs(y) >= 0x1p-126 {
+				d[i] = uint64(math.Float32bits(float32(y)))
+			} else {
+				d[i] = lane(a[i], 0, 0, 0)
+			}
+		}
+	}}
 }
 
 // QuickDiv returns the f32 a × (1/b). A reciprocal too small to be normal counts as zero.
@@ -51,18 +64,19 @@ func UpperHalf(o Op) Op {
 	})
 }
 
-// inverseFactorials[n] is 1/n!.
-var inverseFactorials = [...]float64{
-	1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880,
-	1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800, 1. / 87178291200, 1. / 1307674368000,
+// horner is one step of a polynomial. The conversion keeps the host from fusing it.
+func horner(sum, x, coefficient float64) float64 { return float64(sum*x) + coefficient }
+
+// even returns the sum of y^k / (2k)!, which is cosh x if y is x², and cos x if y is -x².
+func even(y float64) float64 {
+	s := horner(horner(horner(1./3628800, y, 1./40320), y, 1./720), y, 1./24)
+	return horner(horner(s, y, 1./2), y, 1)
 }
 
-// taylor sums x^k / (first + k×step)! over k. The conversion keeps the host from fusing.
-func taylor(x float64, first, step int) (s float64) {
-	for n := first + (len(inverseFactorials)-1-first)/step*step; n >= first; n -= step {
-		s = float64(s*x) + inverseFactorials[n]
-	}
-	return s
+// odd returns the sum of y^k / (2k+1)!, which is likewise sinh x / x, or sin x / x.
+func odd(y float64) float64 {
+	s := horner(horner(horner(1./1307674368000, y, 1./6227020800), y, 1./39916800), y, 1./362880)
+	return horner(horner(horner(horner(s, y, 1./5040), y, 1./120), y, 1./6), y, 1)
 }
 
 func rsqrt(x float64) float64 { return 1 / math.Sqrt(x) }
@@ -71,9 +85,12 @@ func exp2(x float64) float64 {
 	if x != x {
 		return x
 	}
-	x = max(-1100, min(x, 1100))
+	if math.Abs(x) > 1000 { // far beyond an f32 either way
+		x = math.Copysign(1000, x)
+	}
 	whole := math.RoundToEven(x)
-	return math.Ldexp(taylor((x-whole)*math.Ln2, 0, 1), int(whole))
+	rest := (x - whole) * math.Ln2
+	return horner(odd(rest*rest), rest, even(rest*rest)) * f64(uint64(1023+int64(whole))<<52)
 }
 
 func log2(x float64) float64 {
@@ -92,7 +109,7 @@ func log2(x float64) float64 {
 	// ln f = 2 (z + z³/3 + z⁵/5 + …)
 	z, s := (fraction-1)/(fraction+1), 0.0
 	for n := 17.0; n > 0; n -= 2 {
-		s = float64(s*z*z) + 1/n
+		s = horner(s, z*z, 1/n)
 	}
 	return float64(exponent) + float64(s*z*(2/math.Ln2))
 }
@@ -116,12 +133,12 @@ func sineOfTurns(turns float64) float64 {
 		turns = math.Copysign(0.5, turns) - turns
 	}
 	x := turns * (2 * math.Pi)
-	return x * taylor(-x*x, 1, 2)
+	return x * odd(-x*x)
 }
 
 func tanh(x float64) float64 {
 	if math.Abs(x) < 0.5 {
-		return x * taylor(x*x, 1, 2) / taylor(x*x, 0, 2)
+		return x * odd(x*x) / even(x*x)
 	}
 	return math.Copysign(1-2/(exp2(float64(math.Abs(x)*(2/math.Ln2)))+1), x)
 }

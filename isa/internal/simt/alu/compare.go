@@ -36,6 +36,7 @@ func Compare(r Relation, t Type, m Mode) Op {
 	return op
 }
 
+//go:noinline
 func compareIntegers(r Relation, rank order) Op {
 	test := func(a, b uint64) uint64 {
 		x, y := rank.of(a), rank.of(b)

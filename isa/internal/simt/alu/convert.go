@@ -51,6 +51,7 @@ func clampInteger(to, from Type) Op {
 	})
 }
 
+//go:noinline
 func integerToFloat(to, from Type, m Mode) Op {
 	f := &formats[to]
 	op := Lift(func(a, _, _, _ uint64) uint64 {
@@ -140,6 +141,13 @@ func floatToFloat(to, from Type, m Mode) Op {
 		}
 		return carryNaN(&formats[to], &formats[from], a)
 	})
+	if to == F32 && from == F16 && m == (Mode{}) {
+		op.loop = func(d, a, _, _, _ *Row) {
+			for i := range d {
+				d[i] = bits32(float16.Frombits(uint16(a[i])).Float32())
+			}
+		}
+	}
 	if to == F16 && from == F32 && m == (Mode{}) {
 		op.loop = func(d, a, _, _, _ *Row) {
 			for i := range d {

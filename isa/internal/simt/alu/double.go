@@ -10,6 +10,7 @@ import (
 // A doubleFunc computes an f64 in any mode. Its sources are finite, and its result is not NaN.
 type doubleFunc func(a, b, c float64, m Mode) uint64
 
+//go:noinline
 func double(m Mode, n int, nearest func(a, b, c float64) float64, directed doubleFunc) Op {
 	f := &formats[F64]
 	return Lift(func(a, b, c, _ uint64) uint64 {

@@ -116,11 +116,13 @@ func floatSign(t Type, m Mode, negate bool) Op {
 }
 
 // floatExtreme is min or max. It puts -0 below +0, and prefers a number to a NaN.
+//
+//go:noinline
 func floatExtreme(t Type, m Mode, greatest bool) Op {
 	f := &formats[t]
 	// rank orders numbers as integers do.
 	rank := func(x uint64) int64 { return int64(f.magnitude(x)) ^ -int64(bit(x&f.sign() != 0)) }
-	return Lift(func(a, b, _, _ uint64) uint64 {
+	op := Lift(func(a, b, _, _ uint64) uint64 {
 		if m.FTZ {
 			a, b = f.flush(a), f.flush(b)
 		}
@@ -138,4 +140,5 @@ func floatExtreme(t Type, m Mode, greatest bool) Op {
 		}
 		return a | sign
 	})
+	return op.withLoop(t, m, extremeF32(op.Lane, greatest), nil)
 }

@@ -18,6 +18,8 @@ func (o Op) withLoop(t Type, m Mode, single, double Func) Op {
 }
 
 // flushing uses the plain loop when no source is so small or large that anything can be flushed.
+//
+//go:noinline
 func flushing(plain, careful Func) Func {
 	// With sources that are zero or within 2^±40, no sum, product or quotient is subnormal.
 	extreme := func(x uint64) uint64 {
@@ -63,14 +65,33 @@ func divF32(d, a, b, _, _ *Row) {
 
 // fmaF32 rounds twice, to float64 and then to float32. That is wrong only if the first result lies
 // halfway between two f32s, or is subnormal as an f32; those lanes, and NaNs, take the exact path.
+//
+//go:noinline
 func fmaF32(exact Scalar) Func {
+	const normal, infinite = (1023 - 126) << 53, 2047 << 53 // without the sign bit
 	return func(d, a, b, c, _ *Row) {
 		for i := range d {
 			s := float64(f32(a[i]))*float64(f32(b[i])) + float64(f32(c[i]))
-			if (math.Abs(s) >= 0x1p-126 || s == 0) && math.Float64bits(s)&(1<<29-1) != 1<<28 {
+			size := math.Float64bits(s) << 1
+			if (size-normal <= infinite-normal || size == 0) && size&(1<<30-1) != 1<<29 {
 				d[i] = uint64(math.Float32bits(float32(s)))
 			} else {
 				d[i] = exact(a[i], b[i], c[i], 0)
+			}
+		}
+	}
+}
+
+// extremeF32 leaves ties and NaNs to the exact path.
+//
+//go:noinline
+func extremeF32(exact Scalar, greatest bool) Func {
+	return func(d, a, b, _, _ *Row) {
+		for i := range d {
+			if x, y := f32(a[i]), f32(b[i]); x < y || x > y {
+				d[i] = a[i] ^ (a[i]^b[i])&-bit(x < y == greatest)
+			} else {
+				d[i] = exact(a[i], b[i], 0, 0)
 			}
 		}
 	}

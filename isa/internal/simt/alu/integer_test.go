@@ -101,6 +101,10 @@ func TestLoopsAgreeWithTheirLanes(t *testing.T) {
 		check(Convert(F32, typ, Mode{}), F32, anything)
 	}
 	check(Convert(F16, F32, Mode{}), F16, anything)
+	check(Convert(F32, F16, Mode{}), F32, anything)
+	for f := Rsqrt; f <= Tanh; f++ {
+		check(Approximate(f, F32, Mode{FTZ: true}), F32, anything)
+	}
 	check(Select(), U64, anything)
 }
 

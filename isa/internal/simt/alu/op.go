@@ -5,6 +5,9 @@ type Scalar func(a, b, c, e uint64) uint64
 
 // An Op is an operation that can still be built upon. Lane defines it. The commonest operations
 // also have a loop of their own, because a call for each lane is dear under WebAssembly.
+//
+// Go inlines nothing into the closures of a function that is itself inlined, so some of the
+// functions that make an Op are marked noinline.
 type Op struct {
 	Lane Scalar
 	loop Func

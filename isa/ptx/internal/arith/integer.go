@@ -44,10 +44,10 @@ func multiply(f *form) *Operation {
 		return operation(alu.MulWide(t), isa.IntMulWide, twice, t, t)
 	case part == hi && adds:
 		t := f.typ(integers)
-		return elementwise(alu.MulHi(t).Plus(t, alu.Mode{Sat: t == alu.S32 && f.flag("sat")}), isa.IntMulWide, t, 3)
+		return elementwise(alu.MulHi(t).Plus(t, alu.Mode{Sat: t == alu.S32 && f.flag("sat")}), isa.IntMulHigh, t, 3)
 	case part == hi:
 		t := f.typ(integers)
-		return elementwise(alu.MulHi(t), isa.IntMulWide, t, 2)
+		return elementwise(alu.MulHi(t), isa.IntMulHigh, t, 2)
 	case part == lo && adds:
 		t := f.typ(integers)
 		return elementwise(alu.Mad(t, alu.Mode{}), isa.IntMad, t, 3)
