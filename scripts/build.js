@@ -23,6 +23,6 @@ function compileGo() {
 
 clean();
 if (existsSync(join(root, "wasm"))) compileGo();
-await bundle({ warpline: "ui/index.ts" });
+await bundle({ warpline: "ui/index.ts", "warpline-editor": "ui/editor/index.ts" });
 cpSync(join(root, "public"), dist, { recursive: true });
 cpSync(join(root, "index.html"), join(dist, "index.html"));

@@ -1,5 +1,5 @@
 // Bundles the TypeScript in ui/ with esbuild.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { dist, root, run, version } from "./project.js";
@@ -35,11 +35,8 @@ async function workerSource() {
 const generated = {
   name: "generated",
   setup(build) {
-    build.onResolve({ filter: /^warpline:/ }, ({ path }) => ({ path, namespace: "generated" }));
-    build.onLoad({ filter: /^warpline:worker$/, namespace: "generated" }, async () => ({
-      contents: await workerSource(),
-      loader: "text",
-    }));
+    build.onResolve({ filter: /^warpline:editor$/ }, () => ({ path: "./warpline-editor.js", external: true }));
+    build.onResolve({ filter: /^warpline:version$/ }, ({ path }) => ({ path, namespace: "generated" }));
     build.onLoad({ filter: /^warpline:version$/, namespace: "generated" }, () => ({
       contents: `export const version = ${JSON.stringify(version)};`,
     }));
@@ -58,7 +55,7 @@ export async function bundle(entryPoints) {
     format: "esm",
     metafile: true,
     plugins: [generated],
-    define: existsSync(join(root, "ui/api/worker.ts")) ? { WARPLINE_WORKER: JSON.stringify(await workerSource()) } : {},
+    define: { WARPLINE_WORKER: JSON.stringify(await workerSource()) },
     banner: { js: `/*! Warpline ${version}, MIT licence. See licenses.txt for the libraries in it. */` },
   });
   return Object.keys(metafile.inputs);

@@ -1,9 +1,8 @@
 // Modules that scripts/bundle.js makes.
 
-declare module "warpline:worker" {
-  /** The worker, as the text of one classic script. */
-  const source: string;
-  export default source;
+/** The editor's own bundle. */
+declare module "warpline:editor" {
+  export const createEditor: import("./editor/types.ts").EditorModule["createEditor"];
 }
 
 declare module "warpline:version" {

@@ -1,21 +1,16 @@
-export type ISA = "sass" | "ptx" | "hsail";
+import type { Loaded, Report, Simulator } from "../api/index.ts";
+import type { Input } from "../session/input.ts";
 
-interface Simulator {
-  query<T>(name: string, parameters?: object): Promise<{ value: T; binary: ArrayBuffer }>;
-}
-
-interface Report {
-  gpu: string;
-  cycles: number;
-}
+export type ISA = Report["isa"];
 
 /** A simulation that has ended, faulted, or paused. It is never changed: a new run replaces it. */
 export interface Run {
   readonly sim: Simulator;
   readonly report: Report;
   readonly isa: ISA;
-  /** The program and its sources, by file name: CUDA, PTX (generated too) or HSAIL. A trace has none. */
-  readonly texts: Readonly<Record<string, string>>;
+  /** The program, its sources, the launch and the GPU, as the core read them. */
+  readonly loaded: Loaded;
+  readonly input: Input;
   /** A short name, to tell it from a pinned run. */
   readonly label: string;
 }

@@ -1,0 +1,59 @@
+// What the page knows of the editor, which is a bundle of its own, loaded when first needed.
+
+export type Language = "cuda" | "ptx" | "hsail" | "json" | "text";
+
+export interface EditorOptions {
+  parent: HTMLElement;
+  root: ShadowRoot;
+  text: string;
+  language: Language;
+  /** Its accessible name. */
+  label: string;
+  readOnly: boolean;
+  /** Whether Tab indents, where it would otherwise move the focus. */
+  tabIndents: boolean;
+  onEdit(text: string): void;
+  /** The user moved the caret to a line. Lines count from 1. */
+  onLine?(line: number): void;
+  /** With this, the editor has gutters for breakpoints and heat. */
+  onBreakpoint?(line: number): void;
+}
+
+/** An error or a warning, drawn in place. */
+export interface Flag {
+  line: number;
+  column?: number;
+  message: string;
+  severity: "error" | "warning";
+}
+
+/** What a run says of one line. */
+export interface LineNote {
+  line: number;
+  /** The length of the heat bar, from 0 to 1. */
+  heat: number;
+  /** Written on the bar. */
+  figure: string;
+  /** Shown on hover. */
+  detail: string;
+  /** Written after the line. */
+  remark?: string;
+}
+
+export interface Editor {
+  /** Replaces the text, if it differs, without calling onEdit. */
+  setText(text: string): void;
+  setFlags(flags: readonly Flag[]): void;
+  setNotes(notes: readonly LineNote[]): void;
+  /** Highlights lines, and scrolls the editor, but never the page, to the first. */
+  setSelected(lines: readonly number[]): void;
+  setBreakpoints(lines: readonly number[]): void;
+  /** The lines that have a breakpoint, as edits have moved them. */
+  breakpoints(): number[];
+  focusAt(line: number, column?: number): void;
+  destroy(): void;
+}
+
+export interface EditorModule {
+  createEditor(options: EditorOptions): Editor;
+}

@@ -1,0 +1,50 @@
+// The GPUs to choose from, and the figures of the chosen one.
+import type { ReactiveControllerHost } from "lit";
+import type { GPU, GPUInfo, Simulator } from "../api/index.ts";
+import { type Input, textOf } from "../session/input.ts";
+import type { Session } from "../session/session.ts";
+import { newSimulator } from "../session/simulate.ts";
+
+/** Lends a simulator for one call. */
+export async function borrow<T>(use: (sim: Simulator) => Promise<T>): Promise<T> {
+  const sim = await newSimulator();
+  try {
+    return await use(sim);
+  } finally {
+    sim.close();
+  }
+}
+
+/** Returns a function that gives the presets, once the simulator has started and listed them. */
+export function presets(host: ReactiveControllerHost & { session: Session }): () => GPUInfo[] {
+  let list: GPUInfo[] | undefined;
+  return () => {
+    if (list || !["ready", "error"].includes(host.session.status)) return list ?? [];
+    list = [];
+    // A simulator that cannot start is reported by the run.
+    borrow((sim) => sim.gpus()).then(
+      (gpus) => {
+        list = gpus;
+        host.requestUpdate();
+      },
+      () => {
+        list = undefined;
+      },
+    );
+    return list;
+  };
+}
+
+export function presetNote({ name, validated }: GPUInfo): string {
+  if (name === "teaching") return "Not a real GPU: short latencies, so that a run fits the screen";
+  return validated ? "Held against measurements of the real GPU" : "From published figures; never held against hardware";
+}
+
+export function chooseGPU(session: Session, gpu: string): void {
+  if (session.input) void session.edit({ ...session.input, gpu, gpuFile: undefined });
+}
+
+/** The GPU that an input starts from, before its changed figures. */
+export function baseGPU(input: Input, byDefault: string): Promise<GPU> {
+  return borrow((sim) => sim.gpu({ gpu: input.gpu ?? byDefault, gpuFile: textOf(input, input.gpuFile) }));
+}

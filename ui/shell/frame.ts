@@ -1,0 +1,122 @@
+// Everything inside <warpline-sim>, laid out.
+import { html, nothing } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import { counted } from "../panels/words.ts";
+import { maxLinkLength } from "../session/limits.ts";
+import type { ShareDialog } from "../share/share-dialog.ts";
+import { linkOf } from "../share/snapshot.ts";
+import type { Area } from "../state/panel.ts";
+import { tokens } from "../theme/tokens.ts";
+import type { Dock } from "./dock.ts";
+import { frameStyles } from "./frame-styles.ts";
+import type { Help } from "./help.ts";
+import { icon } from "./icons.ts";
+import { handleKey } from "./keys.ts";
+import { Part } from "./part.ts";
+import { Player } from "./player.ts";
+import { splitter } from "./splitter.ts";
+import { type Tab, tabsNamed } from "./tabs.ts";
+import "../share/share-dialog.ts";
+import "./dock.ts";
+import "./header.ts";
+import "./help.ts";
+import "./notices.ts";
+import "./transport.ts";
+
+@customElement("warpline-frame")
+export class Frame extends Part {
+  static override styles = [Part.styles, tokens, frameStyles];
+
+  /** Whether it is the full page, with its menus. */
+  @property({ attribute: false }) page = false;
+  /** The panels to show; all of them if there are none. */
+  @property({ attribute: false }) panels: readonly string[] = [];
+  @property({ attribute: false }) dropping = false;
+  /** Where the full page shows the same files, for a run too large for a link. */
+  @property({ attribute: false }) plainAddress?: string;
+  @state() private fullPage?: string;
+  @query("warpline-help") private help!: Help;
+  @query("warpline-share") private share!: ShareDialog;
+  protected override readonly watches = ["run", "theme"] as const;
+  #player?: Player;
+  #linked?: unknown;
+
+  get player(): Player {
+    this.#player ??= new Player(this.session);
+    return this.#player;
+  }
+
+  handleKey(event: KeyboardEvent): void {
+    handleKey(event, { session: this.session, player: this.player, help: () => this.help.show() });
+  }
+
+  override render() {
+    const { session } = this;
+    const tabs = tabsNamed(this.panels);
+    const shown = tabs.filter((tab) => tab.shown(session));
+    // Until the first run, the main areas keep their place, so that the page around does not jump.
+    const has = (area: Area) => (this.state.run ? shown : tabs).some((tab) => tab.area === area);
+    const [left, timeline, detail] = [has("left"), has("timeline"), has("detail")];
+    const placeholder = timeline ? "timeline" : left ? "left" : detail ? "detail" : "headline";
+    const dock = (area: Area) => this.#dock(area, shown, area === placeholder);
+    const played = this.panels.length !== 1 && (timeline || detail);
+    return html`<div class="theme ${this.state.theme} ${this.page ? "page" : ""}"
+      @show-panel=${(event: CustomEvent<string>) => session.showPanel(event.detail)}>
+      ${this.page ? this.#header() : nothing}
+      <div class="inside">
+        ${played ? html`<warpline-transport .session=${session} .player=${this.player}></warpline-transport>` : nothing}
+        <warpline-notices .session=${session} .editorShown=${shown.some((tab) => tab.area === "left")}></warpline-notices>
+        ${placeholder === "headline" || shown.some((tab) => tab.area === "headline") ? dock("headline") : nothing}
+        <div class="bench" ?hidden=${!left && !timeline}>
+          ${left ? dock("left") : nothing}
+          ${left && timeline ? splitter("x", "--left", "Width of the source") : nothing}
+          ${timeline ? dock("timeline") : nothing}
+        </div>
+        ${detail && (left || timeline) ? splitter("y", "--height", "Height of the timeline") : nothing}
+        ${detail ? dock("detail") : nothing}
+      </div>
+      ${this.page ? nothing : this.#foot(played)}
+      <warpline-help .session=${session}></warpline-help>
+      ${this.dropping ? html`<div class="drop">Drop to open</div>` : nothing}
+    </div>`;
+  }
+
+  protected override updated(): void {
+    if (!this.page && this.#linked !== this.state.run) void this.#link();
+  }
+
+  #header() {
+    const shownPanels = () => [...this.renderRoot.querySelectorAll<Dock>("warpline-dock")].flatMap((dock) => dock.front?.name ?? []);
+    return html`<warpline-header .session=${this.session} @help=${() => this.help.show()} @share=${() => this.share.show()}
+        @theme=${() => this.dispatchEvent(new Event("theme"))}></warpline-header>
+      <warpline-share .session=${this.session} .shownPanels=${shownPanels}></warpline-share>`;
+  }
+
+  #dock(area: Area, shown: Tab[], holdsFallback: boolean) {
+    const waiting = this.session.status === "error" ? "Nothing has run yet." : "Starting the simulator…";
+    return html`<warpline-dock .session=${this.session} .area=${area} .tabs=${shown.filter((tab) => tab.area === area)}>
+      ${holdsFallback ? html`<div class="placeholder"><slot>${waiting}</slot></div>` : nothing}
+    </warpline-dock>`;
+  }
+
+  #foot(played: boolean) {
+    const { run } = this.state;
+    const cycles = run && !played ? `${counted(run.report.cycles, "cycle")} · ` : "";
+    const reset = html`<button class="link" @click=${() => this.session.reset()}>Reset</button>`;
+    return html`<div class="foot row small">
+      <span class="summary">${cycles}${run?.loaded.gpu.title}</span>
+      ${this.session.workspace?.edited ? reset : nothing}
+      <a href=${this.fullPage ?? this.session.site.href} target="_blank" rel="noopener"
+        @pointerenter=${this.#link} @focus=${this.#link}>Open in Warpline ${icon("outward")}</a>
+    </div>`;
+  }
+
+  /** Points the link to the full page at the present view. */
+  async #link(): Promise<void> {
+    const { session } = this;
+    this.#linked = this.state.run;
+    const sizes = Object.values(session.input?.files ?? {}).map((file) => (typeof file === "string" ? 0 : file.size));
+    const link = sizes.some((size) => size > maxLinkLength) ? undefined : await linkOf(session).catch(() => undefined);
+    this.fullPage = link ? `${session.site.href}#${link}` : this.plainAddress;
+  }
+}

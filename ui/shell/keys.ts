@@ -1,0 +1,60 @@
+// The keyboard: what each key does, for the handler and for the help sheet.
+import type { Session } from "../session/session.ts";
+import { lastCycle } from "../session/view.ts";
+import type { Player } from "./player.ts";
+
+export interface Controls {
+  readonly session: Session;
+  readonly player: Player;
+  help(): void;
+}
+
+interface Shortcut {
+  /** As KeyboardEvent.key names it. */
+  readonly key: string;
+  readonly label?: string;
+  readonly does: string;
+  readonly act: (controls: Controls) => void;
+}
+
+function toggleBreakpoint({ session: { store } }: Controls): void {
+  const { instruction } = store.state.selection;
+  if (typeof instruction === "number") store.toggleBreakpoint(instruction);
+}
+
+function seekEnd({ session, player }: Controls): void {
+  const { run } = session.store.state;
+  if (run) player.seek(lastCycle(run));
+}
+
+export const shortcuts: readonly Shortcut[] = [
+  { key: " ", label: "Space", does: "Play or pause", act: ({ player }) => player.toggle() },
+  { key: "ArrowRight", label: "→", does: "Forward a cycle", act: ({ player }) => player.stepCycle(1) },
+  { key: "ArrowLeft", label: "←", does: "Back a cycle", act: ({ player }) => player.stepCycle(-1) },
+  { key: ".", does: "The chosen warp's next instruction", act: ({ player }) => player.stepInstruction(1) },
+  { key: ",", does: "Its instruction before", act: ({ player }) => player.stepInstruction(-1) },
+  { key: "Home", does: "The first cycle", act: ({ player }) => player.seek(0) },
+  { key: "End", does: "The last cycle", act: seekEnd },
+  { key: "b", does: "Breakpoint on the selected instruction", act: toggleBreakpoint },
+  { key: "r", does: "Run to the next breakpoint", act: ({ player }) => player.runToBreakpoint() },
+  { key: "?", does: "This sheet", act: (controls) => controls.help() },
+];
+
+function pathHas(event: Event, selector: string): boolean {
+  return event.composedPath().some((node) => node instanceof Element && node.matches(selector));
+}
+
+/** Whether a key went to a field, where it is text and no shortcut. */
+export function isTyping(event: KeyboardEvent): boolean {
+  return pathHas(event, "input, textarea, select, [contenteditable]");
+}
+
+export function handleKey(event: KeyboardEvent, controls: Controls): void {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isTyping(event) || pathHas(event, "dialog, [popover]")) return;
+  if (event.key === " " && pathHas(event, "button, summary, a")) return;
+  const shortcut = shortcuts.find(({ key }) => key === event.key);
+  if (!shortcut) return;
+  event.preventDefault();
+  shortcut.act(controls);
+}

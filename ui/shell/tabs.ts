@@ -1,0 +1,44 @@
+// Every panel there is, and which of them an element shows.
+import { GPUForm } from "../forms/gpu-form.ts";
+import { LaunchForm } from "../forms/launch-form.ts";
+import { panels } from "../panels/index.ts";
+import { Compare } from "../results/compare.ts";
+import { Console } from "../results/console.ts";
+import { Summary } from "../results/summary.ts";
+import { Sweep } from "../results/sweep.ts";
+import type { Session } from "../session/session.ts";
+import { GeneratedPTX, Source } from "../source/source.ts";
+import type { PanelEntry } from "../state/panel.ts";
+
+export interface Tab extends Omit<PanelEntry, "applies"> {
+  readonly shown: (session: Session) => boolean;
+}
+
+const hasProgram = ({ input }: Session) => input?.program !== undefined;
+
+function tabOf({ applies, ...entry }: PanelEntry): Tab {
+  return { ...entry, shown: ({ store: { state } }) => state.run !== undefined && (applies?.(state.run) ?? true) };
+}
+
+const results: PanelEntry[] = [
+  { name: "summary", title: "Summary", area: "detail", element: Summary },
+  { name: "console", title: "Console", area: "detail", element: Console, applies: (run) => run.isa !== "sass" },
+  { name: "compare", title: "Compare", area: "detail", element: Compare },
+  { name: "sweep", title: "Sweep", area: "detail", element: Sweep },
+];
+
+export const tabs: readonly Tab[] = [
+  { name: "source", title: "Source", area: "left", element: Source, shown: (s) => hasProgram(s) || !!s.loaded?.program },
+  { name: "ptx", title: "PTX", area: "left", element: GeneratedPTX, shown: ({ loaded }) => loaded?.program?.ptx !== undefined },
+  ...panels.map(tabOf),
+  { name: "launch", title: "Launch", area: "left", element: LaunchForm, shown: (s) => hasProgram(s) || !!s.input?.main?.endsWith(".json") },
+  { name: "gpu", title: "GPU", area: "left", element: GPUForm, shown: ({ input }) => input !== undefined },
+  ...results.map(tabOf),
+];
+
+/** The tabs of a `panels` attribute, in its order; all of them if it is empty. A trace's source is its listing. */
+export function tabsNamed(names: readonly string[]): Tab[] {
+  if (names.length === 0) return [...tabs];
+  const wanted = new Set(names.flatMap((name) => (name === "source" ? [name, "listing"] : name)));
+  return [...wanted].flatMap((name) => tabs.find((tab) => tab.name === name) ?? []);
+}

@@ -1,0 +1,168 @@
+// The bar that plays the run, with its headline figures.
+import { css, html, nothing } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
+import { percent, whole } from "../panels/words.ts";
+import { decimal, speedAgainst } from "../results/figures.ts";
+import { lastCycle, selectedKernel } from "../session/view.ts";
+import { type IconName, icon } from "./icons.ts";
+import { Part, valueIn } from "./part.ts";
+import type { Direction, Player } from "./player.ts";
+
+const speeds = [2, 10, 50, 250, 2000, 20_000];
+
+@customElement("warpline-transport")
+export class Transport extends Part {
+  static override styles = [
+    Part.styles,
+    css`
+      .bar {
+        gap: 4px 14px;
+        padding: 6px 0 8px;
+      }
+      .group {
+        display: flex;
+        align-items: center;
+        gap: 2px;
+        white-space: nowrap;
+      }
+      .buttons button {
+        width: 32px;
+        height: 32px;
+        padding: 0;
+      }
+      .buttons .primary {
+        border-radius: 50%;
+      }
+      .options select {
+        padding: 3px 2px;
+        border-color: transparent;
+        color: var(--wl-muted);
+        background: var(--wl-page);
+        font-size: 13px;
+      }
+      .position {
+        flex: 1 1 250px;
+        gap: 10px;
+      }
+      .position input[type="range"] {
+        flex: 1;
+        width: 60px;
+        height: 28px;
+        margin: 0;
+      }
+      input.cycle {
+        margin-left: 4px;
+        padding: 3px 6px;
+        text-align: right;
+        font-variant-numeric: tabular-nums;
+      }
+      .figures {
+        flex-wrap: wrap;
+        gap: 0 16px;
+        color: var(--wl-muted);
+        font-size: 13px;
+      }
+      .figures b {
+        color: var(--wl-text);
+        font-size: 16px;
+        font-variant-numeric: tabular-nums;
+      }
+      .figures .versus {
+        color: var(--wl-accent);
+        font-weight: 600;
+      }
+      .kernel {
+        max-width: 220px;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) player!: Player;
+  @state() private stepBy = "cycle";
+  protected override readonly watches = ["run", "pinned", "selection", "playing", "breakpoints"] as const;
+
+  override render() {
+    const { run, playing, breakpoints } = this.state;
+    const unit = this.stepBy === "cycle" ? "a cycle" : "an instruction";
+    const button = (name: IconName, label: string, act: () => void, kind = "quiet") =>
+      html`<button class=${kind} title=${label} aria-label=${label} ?disabled=${!run} @click=${act}>${icon(name)}</button>`;
+    return html`<div class="bar row">
+      <div class="group buttons" role="group" aria-label="Playback">
+        ${button("start", "Go to the start", () => this.player.seek(0))}
+        ${button("back", `Step back ${unit}`, () => this.#step(-1))}
+        ${button(playing ? "pause" : "play", playing ? "Pause" : "Play", () => this.player.toggle(), "primary")}
+        ${button("forward", `Step forward ${unit}`, () => this.#step(1))}
+        ${button("end", breakpoints.length > 0 ? "Run to the next breakpoint" : "Run to the end", () => this.player.runToBreakpoint())}
+      </div>
+      ${this.#options()} ${run ? [this.#kernels(), this.#position(), this.#figures()] : nothing}
+    </div>`;
+  }
+
+  #step(direction: Direction): void {
+    if (this.stepBy === "cycle") this.player.stepCycle(direction);
+    else this.player.stepInstruction(direction);
+  }
+
+  #options() {
+    const setStep = (event: Event) => {
+      this.stepBy = valueIn(event);
+    };
+    const setSpeed = (event: Event) => {
+      this.player.speed = Number(valueIn(event));
+    };
+    return html`<div class="group options">
+      <select aria-label="Step by" title="What one step is" @change=${setStep}>
+        <option value="cycle">by cycle</option>
+        <option value="instruction">by instruction</option>
+      </select>
+      <select aria-label="Speed" title="Cycles played each second" @change=${setSpeed}>
+        ${speeds.map((speed) => html`<option value=${speed} ?selected=${speed === this.player.speed}>${whole(speed)}/s</option>`)}
+      </select>
+    </div>`;
+  }
+
+  #kernels() {
+    const { kernels } = this.run.report;
+    if (kernels.length < 2) return nothing;
+    const choose = (event: Event) => {
+      const { number, start, cycles } = kernels[Number(valueIn(event))];
+      this.store.set({ playing: false, range: { from: start, to: start + Math.max(1, cycles) } });
+      this.store.select({ kernel: number - 1, sm: 0, cycle: start });
+    };
+    const current = selectedKernel(this.state);
+    return html`<select class="kernel" aria-label="Kernel" @change=${choose}>
+      ${kernels.map((kernel, index) => html`<option value=${index} .selected=${live(kernel === current)}>${kernel.number}. ${kernel.displayName}</option>`)}
+    </select>`;
+  }
+
+  #position() {
+    const { cycle } = this.state.selection;
+    const last = lastCycle(this.run);
+    const seek = (event: Event) => {
+      const typed = Number.parseInt(valueIn(event).replaceAll(",", ""), 10);
+      if (!Number.isNaN(typed)) this.player.seek(typed);
+      (this.renderRoot.querySelector(".cycle") as HTMLInputElement).value = whole(this.state.selection.cycle);
+    };
+    return html`<div class="group position">
+      <label class="muted">Cycle<input class="cycle" inputmode="numeric" .value=${whole(cycle)}
+        .style=${`width: ${whole(last).length + 3}ch; color: var(--wl-text)`} @change=${seek}></label>
+      <input type="range" aria-label="Position in the run" max=${last} .value=${live(String(cycle))} @input=${seek}>
+    </div>`;
+  }
+
+  #figures() {
+    const { report } = this.run;
+    const { pinned } = this.state;
+    const occupancy = selectedKernel(this.state)?.occupancy.achieved ?? 0;
+    const versus = pinned && pinned !== this.run ? speedAgainst(report, pinned.report) : undefined;
+    return html`<div class="group figures">
+      <span title="From the first block's start to the last one's end"><b>${whole(report.cycles)}</b> cycles</span>
+      <span title=${this.say("Warp instructions issued each cycle, by the whole GPU")}>
+        <b>${decimal(report.warpIPC)}</b> ${this.say("warp IPC")}
+      </span>
+      <span title=${this.say("The mean share of an SM's warp slots that held a warp")}><b>${percent(occupancy, 1)}</b> occupied</span>
+      ${versus ? html`<span class="versus">${versus} pinned</span>` : nothing}
+    </div>`;
+  }
+}

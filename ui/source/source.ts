@@ -1,0 +1,136 @@
+// The Source and PTX tabs.
+import { css, html, nothing } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { Language } from "../editor/types.ts";
+import { baseName, beside, textOf, withFile } from "../session/input.ts";
+import { Part, valueIn } from "../shell/part.ts";
+import { wording } from "../shell/problem.ts";
+import { type Measure, measures } from "./lines.ts";
+import type { Document } from "./text-box.ts";
+import "./code.ts";
+
+function languageOf(name: string): Language {
+  if (/\.ptx$/i.test(name)) return "ptx";
+  if (/\.(hsail|brig)$/i.test(name)) return "hsail";
+  return /\.(cuh?|c|cc|cpp|cl|h|hpp)$/i.test(name) ? "cuda" : "text";
+}
+
+@customElement("warpline-source")
+export class Source extends Part {
+  static override styles = [
+    Part.styles,
+    css`
+      :host {
+        container-type: inline-size;
+        display: flex;
+        flex-direction: column;
+        height: 100%;
+      }
+      .panes {
+        display: flex;
+        flex: 1;
+        min-height: 0;
+      }
+      warpline-code {
+        flex: 1 1 0;
+      }
+      .companion {
+        border: solid var(--wl-border);
+        border-width: 0 1px 0 0;
+      }
+      @container (width < 700px) {
+        .panes {
+          flex-direction: column;
+        }
+        .companion {
+          flex: 0.5 1 0;
+          border-width: 0 0 1px;
+        }
+      }
+      .foot {
+        gap: 0 10px;
+        padding: 1px 6px 1px 12px;
+        border-top: 1px solid var(--wl-border);
+        color: var(--wl-muted);
+      }
+      .foot select {
+        min-height: 26px;
+        padding: 0 2px;
+        border-color: transparent;
+        color: var(--wl-text);
+      }
+      .foot p {
+        flex-basis: 100%;
+        margin: 0 0 3px;
+      }
+    `,
+  ];
+
+  @state() private measure: Measure = "caused";
+  protected override readonly watches = ["run"] as const;
+
+  override render() {
+    const [main, companion] = [this.main(), this.companion()];
+    if (!main) return nothing;
+    const pane = (document: Document, isSource: boolean) => html`<warpline-code
+      class=${document === main ? "main" : "companion"} .session=${this.session} .document=${document}
+      .isSource=${isSource} .explains=${document === main} .measure=${this.measure}></warpline-code>`;
+    return html`<div class="panes">${companion ? pane(companion, true) : nothing}${pane(main, main.language === "cuda")}</div>
+      ${this.#foot(main)}`;
+  }
+
+  protected program(editable: boolean): Document | undefined {
+    const { session } = this;
+    const { input, loaded } = session;
+    const [name, text] = [input?.program, textOf(input, input?.program)];
+    if (name === undefined || text === undefined) {
+      return loaded?.program && { ...loaded.program, language: languageOf(loaded.program.name) };
+    }
+    const edit = (edited: string) => session.input && session.edit(withFile(session.input, name, edited), { typed: true });
+    const language = loaded?.program?.language ?? languageOf(name);
+    return { name, text, language: language === "brig" ? "hsail" : language, edit: editable ? edit : undefined };
+  }
+
+  protected main(): Document | undefined {
+    return this.program(this.session.editing !== "none");
+  }
+
+  /** The source that PTX was compiled from, if it was given. */
+  protected companion(): Document | undefined {
+    const { program, sources } = this.session.loaded ?? {};
+    const source = program?.language === "cuda" ? undefined : sources?.[0];
+    return source && { ...source, name: beside(program?.name ?? "", source.name), language: languageOf(source.name) };
+  }
+
+  #foot({ name, language }: Document) {
+    const { program } = this.session.loaded ?? {};
+    const choose = (event: Event) => {
+      this.measure = valueIn(event) as Measure;
+    };
+    const compiler = html`<span title="nvcc's code may differ. To simulate that, open the PTX from nvcc -ptx -lineinfo.">
+      Compiled by Warpline, not nvcc</span>`;
+    return html`<div class="foot row small">
+      ${language === "cuda" || program?.ptx ? compiler : html`<span>${baseName(name)}</span>`}
+      <span class="spacer"></span>
+      <label>Bars:
+        <select @change=${choose}>
+          ${Object.entries(measures).map(([key, label]) => html`<option value=${key}>${label}</option>`)}
+        </select>
+      </label>
+      ${program?.notices?.slice(0, 1).map((notice) => html`<p>${wording(notice)}</p>`)}
+    </div>`;
+  }
+}
+
+/** What CUDA was compiled to, beside the CUDA. */
+@customElement("warpline-ptx")
+export class GeneratedPTX extends Source {
+  protected override main(): Document | undefined {
+    const { program } = this.session.loaded ?? {};
+    return program?.ptx === undefined ? undefined : { name: `${program.name}.ptx`, text: program.ptx, language: "ptx" };
+  }
+
+  protected override companion(): Document | undefined {
+    return this.program(this.session.editing !== "none");
+  }
+}
