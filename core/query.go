@@ -3,7 +3,7 @@ package core
 import (
 	"context"
 
-	"warpline/isa"
+	"warpline/core/internal/view"
 )
 
 // Query answers a question from Warpline's own panels, as a value for JSON and some packed arrays.
@@ -14,5 +14,5 @@ func (s *Simulation) Query(ctx context.Context, name string, params []byte) (val
 		return nil, nil, err
 	}
 	s.enter(ctx)
-	return nil, nil, isa.Errorf("", 0, "there is no query %q", name)
+	return view.Query(s.run, name, params)
 }
