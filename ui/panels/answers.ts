@@ -40,7 +40,8 @@ export interface Outline {
   warpSlots: number;
   isa: InstructionSet;
   lanes: number;
-  kernels: { name: string; start: number; end: number }[];
+  /** `warps` counts those of a block, and `slots` those that an SM holds at once. */
+  kernels: { name: string; start: number; end: number; warps: number; slots: number }[];
 }
 
 const outlines = new WeakMap<Run, Promise<Outline>>();

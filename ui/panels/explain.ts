@@ -80,7 +80,8 @@ function issuing({ instruction, own }: Explanation, lanes: number): Phrase[] {
 
 function atBarrier({ cause, slot }: Explanation): Phrase[] {
   if (!cause) return [" waits at a barrier for the other warps of its block."];
-  if (cause.warp.slot === slot) return [" is the last of its block to reach ", ...quoted(cause), ", and waits for it to open."];
+  if (cause.warp.slot === slot)
+    return [" is the last of its block to reach ", ...quoted(cause), ", and waits for it to open."];
   return [
     ` waits at a barrier for warp ${cause.warp.slot}, the last of its block, which reaches `,
     ...quoted(cause),

@@ -49,7 +49,8 @@ export class Minimap {
       pen.within({ left: scale.left, top, right, bottom }, () => answer.value?.drawRow(pen, scale, 0, from, to));
       const kernels = track.outline?.kernels ?? [];
       if (kernels.length * 4 > scale.right - scale.left) continue;
-      for (const { start } of kernels.slice(1)) pen.fill(scale.x(start), from, scale.x(start) + 1, to, pen.colours.text);
+      for (const { start } of kernels.slice(1))
+        pen.fill(scale.x(start), from, scale.x(start) + 1, to, pen.colours.text);
     }
 
     const { range } = this.host.scale;

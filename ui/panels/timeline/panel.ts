@@ -41,7 +41,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
 
   protected abstract track(about: About): T;
   /** What the canvas shows, in a few words. */
-  protected abstract get subject(): string;
+  protected abstract readonly subject: string;
   /** The width of the rows' labels. */
   protected abstract get gutter(): number;
 
@@ -238,7 +238,9 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
   #onKey(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const sideways = (direction: number) => () =>
-      event.shiftKey ? this.camera.page(direction / 3) : this.#choose({ cycle: this.state.selection.cycle + direction });
+      event.shiftKey
+        ? this.camera.page(direction / 3)
+        : this.#choose({ cycle: this.state.selection.cycle + direction });
     const actions: Record<string, () => void> = {
       ArrowLeft: sideways(-1),
       ArrowRight: sideways(1),

@@ -1,5 +1,6 @@
 // A picture from the core: rows of colour codes against time. It is coloured once into a bitmap, so
 // that a frame of a pan or a zoom only has to stretch that, however many instructions it shows.
+import type { Range } from "../../state/store.ts";
 import type { Section } from "../answers.ts";
 import { channels, type Swatch } from "../states.ts";
 import type { Pen } from "./pen.ts";
@@ -40,9 +41,14 @@ export class Picture {
     return [...this.#codes.subarray(first, first + bands)].filter((code) => code < this.palette.length);
   }
 
-  /** Returns the first cycle of the column that holds a cycle. */
-  columnStart(cycle: number): number {
-    return cycle - ((cycle - this.from) % this.header.width);
+  /** Returns how much of a row, over a range, has a code: from 0 to 1. */
+  shareOf(code: number, row: number, { from, to }: Range): number {
+    const { width, bands } = this.header;
+    let [found, all] = [0, 0];
+    for (let cycle = from; cycle < to; cycle += width, all += bands) {
+      found += this.codesAt(row, cycle).filter((other) => other === code).length;
+    }
+    return found / all;
   }
 
   /** Draws the part of a row that is in view, and between two cycles. */

@@ -10,8 +10,8 @@ import { type About, drawRemark, type Probe, Track, type TrackHost } from "./tra
 export interface Row {
   /** Its row in the picture. */
   index: number;
-  /** Rows of one group lie together, under its name. */
-  group?: string;
+  /** Rows of one group lie together, beside its name. */
+  group: number;
 }
 
 /** A row on screen. */
@@ -59,8 +59,12 @@ export abstract class RowTrack<Data extends { picture: Picture }, R extends Row>
   protected abstract drawLabel(pen: Pen, placed: Placed<R>, position: number): void;
   protected abstract drawRows(pen: Pen, data: Data, placed: Placed<R>[], box: Box): void;
   protected abstract probeRow(data: Data, placed: Placed<R>, at: Point): Probe | undefined;
+  /** Returns the name of a row's group: a word, which is left out where there is no room, and a number. */
+  protected abstract groupName(row: R): [string, string];
+  /** The right edge of the groups' names, or 0 for none. */
+  protected abstract readonly groupWidth: number;
   /** What to say if there is no row. */
-  protected abstract get emptiness(): string;
+  protected abstract readonly emptiness: string;
 
   protected get data(): Data | undefined {
     return this.#answer.value?.data;
@@ -112,7 +116,12 @@ export abstract class RowTrack<Data extends { picture: Picture }, R extends Row>
       return y - height;
     });
     const selected = rows.findIndex((row) => this.isSelected(row));
-    this.#settle(y + margin, room, box, selected < 0 ? undefined : { index: rows[selected].index, top: tops[selected], height });
+    this.#settle(
+      y + margin,
+      room,
+      box,
+      selected < 0 ? undefined : { index: rows[selected].index, top: tops[selected], height },
+    );
     this.#placed = rows.map((row, i) => {
       const top = box.top + tops[i] - this.#scroll;
       return { row, top, bottom: top + height };
@@ -183,19 +192,18 @@ export abstract class RowTrack<Data extends { picture: Picture }, R extends Row>
     picture.drawRow(pen, scale, row.index, top, end);
   }
 
-  /** The right edge of the groups' names. */
-  protected abstract get groupWidth(): number;
-
   #drawGroups(pen: Pen, box: Box): void {
     const placed = this.#placed;
     for (let first = 0, last = 0; first < placed.length; first = ++last) {
       const { group } = placed[first].row;
       while (last + 1 < placed.length && placed[last + 1].row.group === group) last++;
       const [top, bottom] = [Math.max(placed[first].top, box.top), Math.min(placed[last].bottom, box.bottom)];
-      if (!group || bottom - top < 10) continue;
+      if (this.groupWidth === 0 || bottom - top < 10) continue;
       pen.fill(this.groupWidth, top + 1, this.groupWidth + 1, bottom - 1, pen.colours.border);
       const lettering = { colour: pen.colours.muted, align: "right", room: this.groupWidth - 6 } as const;
-      pen.text(group, this.groupWidth - 5, (top + bottom) / 2, lettering);
+      const [word, number] = this.groupName(placed[first].row);
+      const name = pen.measure(`${word} ${number}`) <= lettering.room ? `${word} ${number}` : number;
+      pen.text(name, this.groupWidth - 5, (top + bottom) / 2, lettering);
     }
   }
 

@@ -103,6 +103,18 @@ export abstract class Track {
 
   /** Notes where the user is zooming, for a track whose rows grow as it does. */
   holdAt(_y: number): void {}
+
+  /** Draws the arrow from a waiting warp to what it waits for. It bows, so as not to hide a row. */
+  protected drawArrow(pen: Pen, from: Point, to: Point): void {
+    const [across, down] = [to.x - from.x, to.y - from.y];
+    const length = Math.hypot(across, down);
+    if (length < 8) return;
+    const box = this.host.boxOf(this);
+    const nearTop = box !== undefined && Math.min(from.y, to.y) - box.top < 30;
+    const bow = (Math.min(12 + length / 8, 56) / length) * (across < 0 === nearTop ? -1 : 1);
+    const bend = { x: (from.x + to.x) / 2 - down * bow, y: (from.y + to.y) / 2 + across * bow };
+    pen.arrow(from, bend, to, pen.colours.text);
+  }
 }
 
 /** Writes a remark in the middle of a box. */

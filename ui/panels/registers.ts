@@ -1,0 +1,259 @@
+// Time travel: the chosen warp as it is at the end of the selected cycle, forwards or backwards. It
+// shows the registers of each lane, the active mask, the divergence stack and the block's shared memory.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { Answer, Panel } from "../state/panel.ts";
+import type { Run } from "../state/run.ts";
+import type { State } from "../state/store.ts";
+import {
+  countLanes,
+  hasLane,
+  type Instruction,
+  type Issue,
+  type Mask,
+  type Outline,
+  outlineOf,
+  type Section,
+  type WarpName,
+} from "./answers.ts";
+import { lineOf } from "./explain.ts";
+import { laneMask, maskStyles } from "./lane-mask.ts";
+import { registerStyles } from "./registers-styles.ts";
+import { oneLine } from "./sentence.ts";
+import { stepper, stepperStyles } from "./stepper.ts";
+import { chooser } from "./timeline/parts.ts";
+import { type Format, formatFor, formats, written } from "./values.ts";
+import { blockName, capitalised, counted, inWordsOf, whole } from "./words.ts";
+
+interface Register {
+  name: string;
+  type: string;
+  bits: number;
+  /** The cycle in which its value can first be used, if that is still to come; else 0. */
+  pending: number;
+  read: boolean;
+  written: boolean;
+  lanes: Section;
+}
+
+interface Path extends Mask {
+  status: string;
+  next: Instruction | null;
+  rejoin: Instruction | null;
+}
+
+interface Values {
+  cycle: number;
+  warp: WarpName;
+  last: Issue | null;
+  values: boolean;
+  matching: number;
+  registers: Register[];
+  operands: Register[];
+  paths: Path[];
+  sharedBytes: number;
+}
+
+interface Shared {
+  offset: number;
+  total: number;
+  banks: number;
+  data: Section;
+}
+
+type Reply<Value> = { value: Value | null; binary: ArrayBuffer };
+
+const pageRegisters = 16;
+const pageBytes = 1024;
+
+const momentOf = ({ selection: { sm, slot, cycle }, run }: State) => ({
+  sm,
+  slot: slot ?? 0,
+  cycle: Math.min(cycle, (run?.report.cycles ?? 0) - 1),
+});
+
+function code(instruction: Instruction | null): TemplateResult | string {
+  return instruction
+    ? html`<code>${oneLine(instruction.text)}</code> <span class="muted">${lineOf(instruction)}</span>`
+    : "";
+}
+
+/** Buttons that move a page at a time through a list, and say where the page is. */
+function pager(noun: string, first: number, size: number, total: number, go: (first: number) => void): unknown {
+  if (total <= size) return nothing;
+  const last = Math.min(first + size, total);
+  return html`<span class="pager">
+    <button class="quiet" aria-label="Earlier ${noun}" ?disabled=${first === 0} @click=${() => go(Math.max(0, first - size))}>‹</button>
+    ${whole(first + 1)} to ${whole(last)} of ${whole(total)} ${noun}
+    <button class="quiet" aria-label="Later ${noun}" ?disabled=${last === total} @click=${() => go(last)}>›</button>
+  </span>`;
+}
+
+@customElement("warpline-registers")
+export class RegistersPanel extends Panel {
+  static override styles = [Panel.styles, stepperStyles, maskStyles, registerStyles];
+  protected override readonly watches = ["run", "selection"] as const;
+
+  @state() private format: Format = "auto";
+  @state() private filter = "";
+  @state() private first = 0;
+  @state() private sharedOpen = false;
+  @state() private sharedOffset = 0;
+
+  readonly #outline = new Answer<true, Outline>(this, () => true, outlineOf);
+  readonly #values = new Answer<object, Reply<Values>>(
+    this,
+    (state) => ({ ...momentOf(state), filter: this.filter, first: this.first, count: pageRegisters }),
+    (run: Run, question) => run.sim.query("registers", question),
+  );
+  readonly #shared = new Answer<object, Reply<Shared>>(
+    this,
+    (state) => (this.sharedOpen ? { ...momentOf(state), offset: this.sharedOffset, bytes: pageBytes } : undefined),
+    (run: Run, question) => run.sim.query("sharedMemory", question),
+  );
+
+  #say(text: string): string {
+    return inWordsOf(this.run.isa, text);
+  }
+
+  /** Goes back to the first page when another kernel or run has fewer pages. */
+  protected override willUpdate(): void {
+    const { values = false, matching = 0, sharedBytes = 0 } = this.#values.value?.value ?? {};
+    if (values && this.first >= matching) this.first = 0;
+    if (values && this.sharedOffset >= sharedBytes) this.sharedOffset = 0;
+  }
+
+  #controls(outline: Outline): TemplateResult {
+    const find = (event: Event) => {
+      [this.filter, this.first] = [(event.target as HTMLInputElement).value, 0];
+    };
+    const setFormat = (format: Format) => {
+      this.format = format;
+    };
+    return html`<div class="controls">
+      ${stepper(this.store, outline, 0)}
+      ${
+        outline.isa === "sass"
+          ? nothing
+          : html`${chooser("Show as", formats, this.format, setFormat)}
+              <input type="search" aria-label="Find a register" placeholder="Find a register" .value=${this.filter} @input=${find}>`
+      }
+    </div>`;
+  }
+
+  #latest({ last, cycle, warp }: Values, lanes: number): TemplateResult {
+    const who = this.#say(`Warp ${warp.index} of block ${blockName(warp.block)}`);
+    const when = !last || last.issue === cycle ? "Issues" : `Issued in ${whole(last.issue)}`;
+    return html`<dl>
+      <dt>Moment</dt><dd>${who}, at the end of cycle ${whole(cycle)}</dd>
+      <dt>${when}</dt><dd>${last ? code(last.instruction) : "nothing yet"}</dd>
+      <dt>Active mask</dt>
+      <dd>${last ? html`${laneMask(last, lanes)} <span class="tally">${last.lanes} of ${lanes} lanes</span>` : "none yet"}</dd>
+    </dl>`;
+  }
+
+  #stack({ paths }: Values, lanes: number): unknown {
+    const row = (path: Path) => html`<tr>
+      <td>${laneMask(path, lanes)}</td><td class="number">${countLanes(path)}</td>
+      <td>${path.status}</td><td>${code(path.next)}</td><td>${code(path.rejoin)}</td>
+    </tr>`;
+    if (paths.length === 0) return nothing;
+    return html`<h3>Divergence stack <span class="muted">${paths.length === 1 ? "one path: the lanes run together" : counted(paths.length, "path")}</span></h3>
+      <div class="scroller" role="region" aria-label="Divergence stack" tabindex="0"><table class="stack">
+        <thead><tr><th>Lanes</th><th class="number">Count</th><th>Status</th><th>Runs next</th><th>Rejoins at</th></tr></thead>
+        <tbody>${paths.map(row)}</tbody>
+      </table></div>`;
+  }
+
+  #register(register: Register, { last }: Values, binary: ArrayBuffer): TemplateResult {
+    const values = [...new BigUint64Array(binary, register.lanes.offset, register.lanes.bytes / 8)];
+    const format = this.format === "auto" ? formatFor(register.type, register.bits, values) : this.format;
+    const texts = values.map((value) => written(value, register.bits, format));
+    const touched = (lane: number) => (last && register.written && hasLane(last, lane) ? "changed" : "");
+    const uniform = texts.every((text, lane) => text === texts[0] && touched(lane) === touched(0));
+    const use = [register.read && "read", register.written && "written"].filter(Boolean).join(", ");
+    return html`<tr class=${register.pending ? "pending" : ""}>
+      <th scope="row"><code>${register.name}</code> <span class="muted">${register.type}</span></th>
+      <td class="note">${register.pending ? `pending until ${whole(register.pending)}` : use}</td>
+      ${
+        uniform
+          ? html`<td class="uniform ${touched(0)}" colspan=${texts.length}><span>${texts[0]} <small>in every lane</small></span></td>`
+          : texts.map((text, lane) => html`<td class=${touched(lane)}>${text}</td>`)
+      }
+    </tr>`;
+  }
+
+  #registers(values: Values, binary: ArrayBuffer, lanes: number): TemplateResult {
+    const { last, operands, registers, matching } = values;
+    const heading = (lane: number) =>
+      html`<th scope="col" class=${!last || hasLane(last, lane) ? "" : "idle"}>${lane}</th>`;
+    const group = (name: string, list: Register[]) =>
+      html`<tbody>
+        <tr class="group"><th scope="rowgroup" colspan=${lanes + 2}><span>${name}</span></th></tr>
+        ${list.map((register) => this.#register(register, values, binary))}
+      </tbody>`;
+    const go = (first: number) => {
+      this.first = first;
+    };
+    return html`<h3>Registers ${pager("registers", this.first, pageRegisters, matching, go)}</h3>
+      <div class="scroller" role="region" aria-label="Registers by lane" tabindex="0"><table class="grid">
+        <thead><tr>
+          <th scope="col">Register</th><th scope="col" class="note">Lane</th>
+          ${Array.from({ length: lanes }, (_, lane) => heading(lane))}
+        </tr></thead>
+        ${operands.length > 0 && !this.filter ? group("Operands of that instruction", operands) : nothing}
+        ${group(matching > 0 ? (this.filter ? "Found" : "All") : "No register has that name", registers)}
+      </table></div>`;
+  }
+
+  #words({ offset, banks, data }: Shared, binary: ArrayBuffer): TemplateResult {
+    const words = Array.from(new Uint32Array(binary, data.offset, data.bytes >> 2), BigInt);
+    const format = this.format === "auto" ? formatFor("b32", 32, words) : this.format;
+    const row = (first: number) =>
+      html`<tr><th scope="row"><code>${whole(offset + 4 * first)}</code></th>
+        ${words.slice(first, first + banks).map((word) => html`<td>${written(word, 32, format)}</td>`)}</tr>`;
+    return html`<div class="scroller" role="region" aria-label="Words by bank" tabindex="0"><table class="grid">
+      <thead><tr><th scope="col">Byte \\ bank</th>${Array.from({ length: banks }, (_, bank) => html`<th scope="col">${bank}</th>`)}</tr></thead>
+      <tbody>${Array.from({ length: Math.ceil(words.length / banks) }, (_, i) => row(i * banks))}</tbody>
+    </table></div>`;
+  }
+
+  #sharedMemory({ sharedBytes }: Values): unknown {
+    if (sharedBytes === 0) return nothing;
+    const reply = this.#shared.value;
+    const toggle = (event: Event) => {
+      this.sharedOpen = (event.target as HTMLDetailsElement).open;
+    };
+    const go = (offset: number) => {
+      this.sharedOffset = offset;
+    };
+    return html`<details ?open=${this.sharedOpen} @toggle=${toggle}>
+      <summary>${capitalised(this.#say("shared memory of the block"))} <span class="muted">${counted(sharedBytes, "byte")}</span></summary>
+      ${pager("bytes", this.sharedOffset, pageBytes, sharedBytes, go)}
+      ${reply?.value ? this.#words(reply.value, reply.binary) : nothing}
+    </details>`;
+  }
+
+  #warp({ value, binary }: Reply<Values>, { lanes, isa }: Outline): TemplateResult {
+    const { slot, cycle } = momentOf(this.state);
+    if (!value)
+      return html`<p class="empty">${this.#say(`No warp runs in slot ${slot} in cycle ${whole(cycle)}.`)}</p>`;
+    const none =
+      isa === "sass"
+        ? "A trace records which lanes were active, but no values. Run CUDA, PTX or HSAIL to see registers."
+        : this.#say("The block ends in this cycle, and gives up its registers.");
+    return html`${this.#latest(value, lanes)}
+      ${
+        value.values
+          ? html`${this.#stack(value, lanes)}${this.#registers(value, binary, lanes)}${this.#sharedMemory(value)}`
+          : html`<p class="muted">${none}</p>`
+      }`;
+  }
+
+  protected override render(): unknown {
+    const [reply, outline, { error }] = [this.#values.value, this.#outline.value, this.#values];
+    if (!outline) return nothing;
+    return html`${this.#controls(outline)}
+      ${error ? html`<p class="empty" role="alert">${error.message}</p>` : reply && this.#warp(reply, outline)}`;
+  }
+}

@@ -1,0 +1,176 @@
+// The SM in one cycle: each scheduler's warps, the one that it issues, and every instruction that is
+// in a queue, a unit or the memory system, placed by how far it has come.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import { Answer, Panel } from "../state/panel.ts";
+import type { Run } from "../state/run.ts";
+import {
+  type EventRow,
+  type Instruction,
+  type Outline,
+  outlineOf,
+  rowsOf,
+  type Table,
+  type WarpName,
+} from "./answers.ts";
+import { choose } from "./choose.ts";
+import { legend, legendStyles } from "./legend.ts";
+import { oneLine } from "./sentence.ts";
+import { diagramStyles } from "./sm-styles.ts";
+import { cssFill, stateNames, stateOf, states } from "./states.ts";
+import { timingOf, type UnitUse } from "./units.ts";
+import { blockName, capitalised, inWordsOf, levelNames, unitNames, whole } from "./words.ts";
+
+interface Warp extends WarpName {
+  state: number;
+  instruction: number;
+}
+
+interface Sent {
+  cycle: number;
+  slots: number;
+  warps: Warp[];
+  units: UnitUse[];
+  levels: number[];
+  events: Table;
+  instructions: (Instruction | null)[];
+}
+
+type Snapshot = Omit<Sent, "events"> & { events: EventRow[]; sm: number };
+
+/** The most instructions drawn in one pipe, and in one queue. The count beside it is of them all. */
+const [mostTokens, mostQueued] = [40, 4];
+
+async function fetchSnapshot(run: Run, question: { sm: number; cycle: number }): Promise<Snapshot> {
+  const { value, binary } = await run.sim.query<Sent>("sm", question);
+  return { ...value, sm: question.sm, events: rowsOf<EventRow>(value.events, binary) };
+}
+
+@customElement("warpline-sm")
+export class SMPanel extends Panel {
+  static override styles = [Panel.styles, legendStyles, diagramStyles];
+  protected override readonly watches = ["run", "selection"] as const;
+
+  readonly #outline = new Answer<true, Outline>(this, () => true, outlineOf);
+  readonly #snapshot = new Answer(this, ({ selection: { sm, cycle } }) => ({ sm, cycle }), fetchSnapshot);
+
+  #say(text: string): string {
+    return inWordsOf(this.run.isa, text);
+  }
+
+  #slot(now: Snapshot, slot: number): TemplateResult {
+    const warp = now.warps.find((other) => other.slot === slot);
+    if (!warp) return html`<li><span class="slot free" title="A free slot">w${slot}<small>free</small></span></li>`;
+    const [swatch, next] = [stateOf(warp.state), now.instructions[warp.instruction]];
+    const label = this.#say(`w${slot}, of block ${blockName(warp.block)}: ${swatch.label}`);
+    const pick = () => choose(this.store, { slot, cycle: this.state.selection.cycle });
+    const mnemonic = stateNames[warp.state] === "drain" ? "exited" : next?.mnemonic.split(/[._]/)[0];
+    return html`<li>
+      <button class="slot" .style=${cssFill(swatch)} aria-current=${slot === this.state.selection.slot} aria-label=${label}
+        title=${`${label}\n${oneLine(next?.text ?? "")}`} @click=${pick}>w${slot}<small>${mnemonic}</small></button>
+    </li>`;
+  }
+
+  #decision(now: Snapshot, scheduler: number): TemplateResult {
+    const event = now.events.find((other) => other.scheduler === scheduler && other.issue === now.cycle);
+    const resident = now.warps.some((warp) => warp.scheduler === scheduler);
+    if (!event)
+      return html`<p class="decision idle">${this.#say(resident ? "no warp can issue" : "no warp is here")}</p>`;
+    const text = oneLine(now.instructions[event.instruction]?.text ?? "");
+    return html`<p class="decision" title=${text}><span>issues <strong>w${event.slot}</strong> <code>${text}</code></span></p>`;
+  }
+
+  #token(now: Snapshot, event: EventRow, progress?: number): TemplateResult {
+    const mine = event.slot === this.state.selection.slot;
+    const kind = event.issue === now.cycle ? "fresh" : mine ? "mine" : "";
+    const title = `w${event.slot}: ${oneLine(now.instructions[event.instruction]?.text ?? "")}\ndone in cycle ${whole(event.done)}`;
+    const place = progress === undefined ? "" : `left: calc((100% - 18px) * ${progress.toFixed(3)})`;
+    return html`<span class="token ${kind}" title=${title} .style=${place}>${event.slot}</span>`;
+  }
+
+  /** A pipe, in which an instruction moves from the left at its start to the right at its result. */
+  #pipe(
+    now: Snapshot,
+    name: string,
+    title: string,
+    moving: EventRow[],
+    waiting: EventRow[],
+    busy: boolean,
+  ): TemplateResult {
+    const stride = Math.ceil(moving.length / mostTokens);
+    const drawn = moving.filter((event, i) => i % stride === 0 || event.slot === this.state.selection.slot);
+    const progress = ({ start, done }: EventRow) => Math.min((now.cycle - start) / Math.max(done - start - 1, 1), 1);
+    const queue = waiting.length > 0 ? `, ${waiting.length} queued` : "";
+    const summary = `${name}: ${busy ? "taken, " : ""}${moving.length} in flight${queue}`;
+    return html`<li class="stage" title=${title}>
+      <span class="visually-hidden">${summary}</span>
+      <span class="name" aria-hidden="true">${name}</span>
+      <span class="queue" aria-hidden="true">${waiting.slice(0, mostQueued).map(() => html`<i></i>`)}</span>
+      <span class="pipe ${busy ? "busy" : ""}" aria-hidden="true">
+        ${repeat(
+          drawn,
+          ({ slot, issue }) => `${slot} ${issue}`,
+          (event) => this.#token(now, event, progress(event)),
+        )}
+      </span>
+      <span class="count" aria-hidden="true">${moving.length + waiting.length || ""}</span>
+    </li>`;
+  }
+
+  #unit(now: Snapshot, scheduler: number, use: UnitUse): TemplateResult {
+    const { cycle } = now;
+    const own = now.events.filter((event) => event.scheduler === scheduler && event.unit === use.unit);
+    const holds = ({ start, interval }: EventRow) => start <= cycle && cycle < start + interval;
+    // An access is drawn in its unit only while it holds it; then it moves on to the memory.
+    const moving = own.filter((event) => (event.level > 0 ? holds(event) : event.start <= cycle));
+    const waiting = own.filter(({ start }) => start > cycle);
+    return this.#pipe(now, unitNames[use.unit], timingOf(use), moving, waiting, own.some(holds));
+  }
+
+  #scheduler(now: Snapshot, scheduler: number, schedulers: number): TemplateResult {
+    const slots = Array.from({ length: now.slots }, (_, slot) => slot).filter(
+      (slot) => slot % schedulers === scheduler,
+    );
+    return html`<section class="card scheduler">
+      <div>
+        <h3>${capitalised(this.#say("scheduler"))}${schedulers > 1 ? ` ${scheduler}` : ""}</h3>
+        <ul class="slots">${slots.map((slot) => this.#slot(now, slot))}</ul>
+        ${this.#decision(now, scheduler)}
+      </div>
+      <ul class="stages">${now.units.map((use) => this.#unit(now, scheduler, use))}</ul>
+    </section>`;
+  }
+
+  #memory(now: Snapshot): TemplateResult | typeof nothing {
+    const onTheWay = now.events.filter(({ level, start, done }) => level > 0 && start <= now.cycle && now.cycle < done);
+    const levels = [...new Set([...now.levels, ...onTheWay.map(({ level }) => level)])].sort();
+    if (levels.length === 0) return nothing;
+    const pipe = (level: number) => {
+      const name = this.#say(levelNames[level]);
+      const moving = onTheWay.filter((event) => event.level === level);
+      return this.#pipe(now, name, `Accesses that go as far as ${name}`, moving, [], false);
+    };
+    return html`<section class="card memory">
+      <h3>Memory <span class="muted">accesses on their way, by the farthest level that they reach</span></h3>
+      <ul class="stages">${levels.map(pipe)}</ul>
+    </section>`;
+  }
+
+  protected override render(): unknown {
+    const [now, outline, { error }] = [this.#snapshot.value, this.#outline.value, this.#snapshot];
+    if (error) return html`<p class="empty" role="alert">${error.message}</p>`;
+    if (!now || !outline) return nothing;
+    const { schedulers } = outline;
+    const present = states.filter((_, state) => now.warps.some((warp) => warp.state === state));
+    return html`<header>
+        <h2>${this.#say(`SM ${now.sm} in cycle ${whole(now.cycle)}`)}</h2>
+        <span class="muted">${this.#say("A numbered disc is an instruction of that warp, moving towards its result.")}</span>
+      </header>
+      <div class="cards">
+        ${Array.from({ length: schedulers }, (_, scheduler) => this.#scheduler(now, scheduler, schedulers))}
+      </div>
+      ${this.#memory(now)}
+      ${legend(present, this.run.isa)}`;
+  }
+}

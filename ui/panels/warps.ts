@@ -1,0 +1,281 @@
+// The warps panel: a row for each warp slot of one SM, coloured by what the warp does in each cycle.
+import { customElement, state } from "lit/decorators.js";
+import type { Run } from "../state/run.ts";
+import { countLanes, type EventRow, type Instruction, kernelAt, laneRuns, rowsOf, type Table } from "./answers.ts";
+import type { Place } from "./choose.ts";
+import { lineOf } from "./explain.ts";
+import { oneLine } from "./sentence.ts";
+import { inkOn, partlyActive, type Swatch, stateOf, states } from "./states.ts";
+import { drawCells } from "./timeline/axis.ts";
+import { warpPalette } from "./timeline/minimap.ts";
+import { TimelinePanel } from "./timeline/panel.ts";
+import { chooser } from "./timeline/parts.ts";
+import type { Box, Pen, Point } from "./timeline/pen.ts";
+import { Picture, type PictureHeader } from "./timeline/picture.ts";
+import { clamp, type Window } from "./timeline/range.ts";
+import { type Heights, type Placed, type Row, RowTrack } from "./timeline/rows.ts";
+import type { About, Probe, Transcript } from "./timeline/track.ts";
+import { blockName, percent, whole } from "./words.ts";
+
+interface SlotRow {
+  slot: number;
+  scheduler: number;
+  /** By state, over the whole run. */
+  cycles: number[];
+}
+
+/** One warp's time in a slot. */
+interface Stay {
+  slot: number;
+  start: number;
+  end: number;
+  x: number;
+  y: number;
+  z: number;
+  index: number;
+}
+
+interface Sent {
+  picture: PictureHeader;
+  rows: SlotRow[];
+  stays: Table;
+  events: Table;
+  instructions: Instruction[];
+}
+
+interface Warps {
+  picture: Picture;
+  rows: (SlotRow & { stays: Stay[]; events: EventRow[] })[];
+  instructions: Instruction[];
+}
+
+type WarpRow = Row & Warps["rows"][number];
+type Grouping = "block" | "scheduler";
+
+/** A row this high has room for words. */
+const wordsHeight = 11;
+
+class WarpsTrack extends RowTrack<Warps, WarpRow> {
+  protected readonly emptiness = "No block runs on this SM.";
+
+  constructor(
+    private readonly panel: WarpsPanel,
+    about: About,
+  ) {
+    super(panel, about);
+  }
+
+  protected question(window: Window, box: Box): object {
+    // A band thinner than a pixel could vanish, and the lowest is the one that shows an issue.
+    const pixels = ((box.bottom - box.top) / (this.data?.rows.length || 1)) * devicePixelRatio;
+    return { sm: this.sm, ...window, bands: pixels < 10 && this.growth() < 0.5 ? 4 : 8 };
+  }
+
+  protected async fetch(run: Run, question: object): Promise<Warps> {
+    const { value, binary } = await run.sim.query<Sent>("warps", question);
+    const rows: Warps["rows"] = value.rows.map((row) => ({ ...row, stays: [], events: [] }));
+    const bySlot = new Map(rows.map((row) => [row.slot, row]));
+    for (const stay of rowsOf<Stay>(value.stays, binary)) bySlot.get(stay.slot)?.stays.push(stay);
+    for (const event of rowsOf<EventRow>(value.events, binary)) bySlot.get(event.slot)?.events.push(event);
+    return { picture: new Picture(value.picture, binary, warpPalette), rows, instructions: value.instructions };
+  }
+
+  /** The cycle whose blocks name the groups: the selected one, or the nearest in view. */
+  get #moment(): number {
+    const { from, to } = this.host.scale.range;
+    return clamp(this.host.state.selection.cycle, from, to - 1);
+  }
+
+  protected rows({ rows }: Warps): WarpRow[] {
+    const { outline } = this;
+    const perBlock = outline?.kernels[kernelAt(outline, this.#moment)]?.warps ?? 1;
+    const groupOf = (row: SlotRow) =>
+      this.panel.grouping === "block" ? Math.floor(row.slot / perBlock) : row.scheduler;
+    return rows.map((row, index) => ({ ...row, index, group: groupOf(row) })).sort((a, b) => a.group - b.group);
+  }
+
+  protected get groupWidth(): number {
+    return this.host.scale.left - 31;
+  }
+
+  protected groupName(row: WarpRow): [string, string] {
+    if (this.panel.grouping === "scheduler") return [this.say("scheduler"), `${row.scheduler}`];
+    const stay = row.stays.find(({ end }) => end > this.#moment) ?? row.stays.at(-1);
+    return stay ? [this.say("block"), blockName([stay.x, stay.y, stay.z])] : ["", ""];
+  }
+
+  protected heights(): Heights {
+    return { least: 4, legible: 17, most: 30 };
+  }
+
+  protected isSelected(row: WarpRow): boolean {
+    return row.slot === this.selectedSlot;
+  }
+
+  protected drawLabel(pen: Pen, { row, top, bottom }: Placed<WarpRow>, position: number): void {
+    const every = 2 ** Math.max(0, Math.ceil(Math.log2(wordsHeight / (bottom - top))));
+    const selected = this.isSelected(row) && every === 1;
+    if (position % every !== 0) return;
+    const colour = selected ? pen.colours.accent : pen.colours.text;
+    pen.text(`w${row.slot}`, this.host.scale.left - 4, (top + bottom) / 2, { align: "right", colour, bold: selected });
+  }
+
+  protected drawRows(pen: Pen, data: Warps, placed: Placed<WarpRow>[], box: Box): void {
+    for (const row of placed) this.drawPicture(pen, data.picture, row);
+    drawCells(pen, this.host.scale, box);
+    for (const row of placed) {
+      if (row.bottom - row.top >= wordsHeight) this.#drawIssues(pen, data, row);
+    }
+  }
+
+  /** Shows each issue's active lanes, lane 0 at the top, and names it where there is room. */
+  #drawIssues(pen: Pen, data: Warps, { row, top, bottom }: Placed<WarpRow>): void {
+    const { scale } = this.host;
+    const lanes = this.outline?.lanes ?? 32;
+    for (const [i, event] of row.events.entries()) {
+      const until = row.events[i + 1]?.issue ?? data.picture.to;
+      if (!scale.shows(event.issue, until)) continue;
+      const [left, right] = [scale.x(event.issue), scale.x(event.issue + 1)];
+      const active = countLanes(event);
+      const partial = active < lanes && scale.perCycle >= 2;
+      if (partial) this.#drawMask(pen, event, left, top, right, bottom - 1);
+
+      const name = data.instructions[event.instruction].mnemonic;
+      const label = active < lanes ? `${name} ${active}/${lanes}` : name;
+      const lettering = { mono: true, size: 10 };
+      const inside = !partial && scale.perCycle > Math.min(pen.measure(label, lettering), 30) + 6;
+      const stay = row.stays.find(({ start, end }) => start <= event.issue && event.issue < end);
+      const beside = scale.x(Math.min(until, stay?.end ?? until)) - right - 5;
+      const x = (inside || beside < 18 ? left : right) + 3;
+      const room = x < right ? scale.perCycle - 5 : beside;
+      if (room < 18) continue;
+      const under = data.picture.codesAt(row.index, scale.cycleAt(x + Math.min(room, 30) / 2)).at(-1);
+      const colour = under === undefined ? pen.colours.muted : inkOn(pen.colour(warpPalette[under]));
+      pen.text(label, x, (top + bottom - 1) / 2, {
+        ...lettering,
+        colour: partial && x < right ? pen.colours.text : colour,
+        room,
+      });
+    }
+  }
+
+  #drawMask(pen: Pen, event: EventRow, left: number, top: number, right: number, bottom: number): void {
+    const lane = (bottom - top) / (this.outline?.lanes ?? 32);
+    const colour = pen.colour(partlyActive);
+    pen.fill(left, top, right, bottom, pen.colours.surface);
+    pen.fill(left, top, right, bottom, colour, 0.18);
+    // Lanes are thinner than pixels, so they are not snapped: alternate lanes blend to a half tone.
+    pen.context.fillStyle = colour;
+    const [x, width] = [pen.snap(left), pen.snap(right) - pen.snap(left)];
+    for (const [first, last] of laneRuns(event))
+      pen.context.fillRect(x, top + first * lane, width, (last - first) * lane);
+  }
+
+  annotate(pen: Pen): void {
+    const { explanation } = this;
+    const { scale } = this.host;
+    const rowOf = (slot: number) => this.placed.find(({ row }) => row.slot === slot);
+    const own = explanation && rowOf(explanation.slot);
+    if (!own || !scale.shows(explanation.from, explanation.to)) return;
+    pen.outline(scale.x(explanation.from), own.top, scale.x(explanation.to), own.bottom - 1, pen.colours.text);
+    const other = explanation.cause && rowOf(explanation.cause.warp.slot);
+    if (!other || !explanation.cause) return;
+    const { issue } = explanation.cause;
+    pen.outline(scale.x(issue), other.top, scale.x(issue + 1), other.bottom - 1, pen.colours.text, 1);
+    const from = { x: scale.x(explanation.cycle + 0.5), y: (own.top + own.bottom) / 2 };
+    const to = { x: clamp(scale.x(issue + 0.5), scale.left, scale.right), y: (other.top + other.bottom) / 2 };
+    this.drawArrow(pen, from, to);
+  }
+
+  protected probeRow(data: Warps, { row }: Placed<WarpRow>, at: Point): Probe {
+    const { scale } = this.host;
+    if (at.x < scale.left) {
+      const place = { slot: row.slot, cycle: this.host.state.selection.cycle };
+      return { title: this.say(`Warp slot ${row.slot}, of scheduler ${row.scheduler}`), place };
+    }
+    // An issue is often thinner than the pointer is precise.
+    const near = row.events.find(({ issue }) => scale.perCycle < 4 && Math.abs(scale.x(issue + 0.5) - at.x) <= 1.5);
+    const cycle = near?.issue ?? Math.floor(scale.cycleAt(at.x));
+    const stay = row.stays.find(({ start, end }) => start <= cycle && cycle < end);
+    const next = row.events.find(({ issue }) => issue >= cycle && issue < (stay?.end ?? 0));
+    const instruction = next && data.instructions[next.instruction];
+    const codes = [...new Set(data.picture.codesAt(row.index, cycle))];
+    const notes = [];
+    if (next && instruction) {
+      const when = next.issue === cycle ? `${countLanes(next)} lanes active` : `issues in cycle ${whole(next.issue)}`;
+      notes.push([lineOf(instruction), when].filter(Boolean).join(", "));
+    }
+    if (stay) notes.push(this.say(`warp ${stay.index} of block ${blockName([stay.x, stay.y, stay.z])}`));
+    return {
+      title: this.say(`Warp ${row.slot}, cycle ${whole(cycle)}`),
+      swatches: (near ? codes.slice(0, 1) : codes).map((code) => warpPalette[code]),
+      code: instruction && oneLine(instruction.text),
+      notes: codes.length > 0 ? notes : [this.say("no warp runs in this slot")],
+      place: { slot: row.slot, cycle },
+    };
+  }
+
+  neighbour(direction: 1 | -1): Place | undefined {
+    const row = this.beside(direction);
+    return row && { slot: row.slot, cycle: this.host.state.selection.cycle };
+  }
+
+  swatches(): Swatch[] {
+    const rows = this.data?.rows ?? [];
+    const [issuing, ...stalls] = states.filter((_, state) => rows.some(({ cycles }) => cycles[state] > 0));
+    return issuing ? [issuing, partlyActive, ...stalls] : [];
+  }
+
+  hint(): string {
+    return this.say(
+      "Each row is a warp, and time runs to the right. Click any stretch to see what the warp waits for.",
+    );
+  }
+
+  transcript(): Transcript {
+    const { data } = this;
+    const { cycle } = this.host.state.selection;
+    const describe = (row: WarpRow) => {
+      const total = row.cycles.reduce((sum, cycles) => sum + cycles, 0);
+      const shares = [...row.cycles.entries()].filter(([, cycles]) => cycles > 0).sort((a, b) => b[1] - a[1]);
+      const now = [...new Set(data?.picture.codesAt(row.index, cycle))].map((code) => warpPalette[code].label);
+      const issues = row.events.filter(({ issue }) => this.host.scale.shows(issue, issue + 1));
+      const first = issues.slice(0, 8).map((e) => `${whole(e.issue)}: ${data?.instructions[e.instruction].mnemonic}`);
+      return [
+        `w${row.slot}`,
+        this.groupName(row).join(" "),
+        this.say(now.join(", ")),
+        this.say(shares.map(([state, cycles]) => `${stateOf(state).label} ${percent(cycles, total)}`).join(", ")),
+        first.join(", ") + (issues.length > first.length ? ", …" : ""),
+      ];
+    };
+    return {
+      caption: this.say(`The warps of SM ${this.sm}`),
+      headings: [this.say("Warp"), "Group", `At cycle ${whole(cycle)}`, "Over the whole run", "First issues in view"],
+      rows: data ? this.rows(data).map(describe) : [],
+    };
+  }
+}
+
+@customElement("warpline-warps")
+export class WarpsPanel extends TimelinePanel<WarpsTrack> {
+  @state() grouping: Grouping = "block";
+
+  protected readonly subject = "The state of each warp";
+
+  protected track(about: About): WarpsTrack {
+    return new WarpsTrack(this, about);
+  }
+
+  protected get gutter(): number {
+    return this.narrow ? 62 : this.run.isa === "hsail" ? 124 : 106;
+  }
+
+  protected override options(): unknown {
+    const [track] = this.tracks;
+    const choices = (["block", "scheduler"] as const).map((value) => [value, track.say(`by ${value}`)] as const);
+    return chooser<Grouping>("Group", choices, this.grouping, (grouping) => {
+      this.grouping = grouping;
+    });
+  }
+}
