@@ -96,7 +96,10 @@ type L2 struct {
 }
 
 // DRAM is the GPU's main memory.
-type DRAM struct{ Channels, GBPerSecond, Latency, BurstBytes int }
+type DRAM struct {
+	Channels, GBPerSecond, Latency, LatencySpread, BurstBytes int
+	AccessCycles                                              float64
+}
 
 // DRAMBytesPerCycle returns the bandwidth of all the channels together.
 func (c *Config) DRAMBytesPerCycle() float64 {

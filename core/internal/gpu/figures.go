@@ -102,6 +102,8 @@ func (c *Config) figures() []figure {
 	number("dram.channels", &d.Channels, 1, 1024, "channels", "Channels that work at the same time.")
 	number("dram.gb_per_second", &d.GBPerSecond, 1, 100_000, "GB/s", "The bandwidth that all the channels reach together.")
 	cycles("dram.latency", &d.Latency, 1, "Of a load that misses every cache, from the SM and back, with no queue.")
+	cycles("dram.latency_spread", &d.LatencySpread, 0, "The range over which that latency varies with the address, around its mean. Some banks are farther, or busier.")
+	number("dram.access_cycles", &d.AccessCycles, 0, 1000, "cycles", "A channel's least time for an access, however small. It keeps scattered reads below the full bandwidth.")
 	choice("dram.burst_bytes", &d.BurstBytes, "The least that a miss reads.", "32", "64", "128")
 
 	group = "Instruction and constant caches"

@@ -89,23 +89,24 @@ func (c *coalescer) add(line, words uint64) {
 	c.touches, c.highest = append(c.touches, touch{line, uint32(words)}), max(c.highest, line)
 }
 
-// tagsPerCycle is how many lines L1 looks up at once.
-const tagsPerCycle = 4
+// sectorsPerCycle is how many sectors L1 looks up at once, in any lines.
+const sectorsPerCycle = 4
 
 // passes returns the cycles that L1 takes over some lines. It has the banks of shared memory, so
 // two lines' words at the same offset take turns.
 func passes(touches []touch) int64 {
 	// deep[n] has the banks that more than n lines use.
 	var deep [64]uint32
-	depth := 0
+	depth, sectors := 0, int64(0)
 	for _, t := range touches {
+		sectors += t.sectors().count()
 		n := 0
 		for words := t.words; words != 0 && n < len(deep); n++ {
 			words, deep[n] = words&deep[n], deep[n]|words
 		}
 		depth = max(depth, n)
 	}
-	return int64(max(depth, (len(touches)+tagsPerCycle-1)/tagsPerCycle))
+	return max(int64(depth), (sectors+sectorsPerCycle-1)/sectorsPerCycle)
 }
 
 // atomicTurns returns how many sector operations an atomic needs in one line, and how many of its

@@ -7,7 +7,9 @@ import "warpline/core/internal/gpu"
 type dram struct {
 	channels  []port
 	perSector fine
+	perAccess fine
 	latency   int64
+	spread    uint64
 	burst     int // sectors
 }
 
@@ -17,9 +19,18 @@ func newDRAM(c *gpu.Config) dram {
 	return dram{
 		channels:  make([]port, c.DRAM.Channels),
 		perSector: toFine(SectorBytes * float64(c.DRAM.Channels) / c.DRAMBytesPerCycle()),
+		perAccess: toFine(c.DRAM.AccessCycles),
 		latency:   int64(c.DRAM.Latency),
+		spread:    uint64(min(c.DRAM.LatencySpread, c.DRAM.Latency)),
 		burst:     c.DRAM.BurstBytes / SectorBytes,
 	}
+}
+
+// latencyOf returns a line's latency. Chunks step through the spread by the golden ratio, which
+// covers it evenly at any stride.
+func (d *dram) latencyOf(line uint64) int64 {
+	const golden = 0x9e3779b97f4a7c15
+	return d.latency - int64(d.spread/2) + int64(line/linesInChunk*golden>>32*d.spread>>32)
 }
 
 // widen returns the sectors of the bursts that hold some sectors.
@@ -35,7 +46,7 @@ func (d *dram) widen(s sectors) sectors {
 
 // move books a line's channel for some sectors, and returns the cycle in which the last has moved.
 func (d *dram) move(a *Access, line uint64, count int64) int64 {
-	work := fine(count) * d.perSector
+	work := max(fine(count)*d.perSector, d.perAccess)
 	a.Traffic.DRAMBusy += int64(work)
 	return d.channels[spread(line/linesInChunk)%uint32(len(d.channels))].take(a.Now, work)
 }

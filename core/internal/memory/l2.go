@@ -123,7 +123,7 @@ func (l *L2) fetch(a *Access, line *line, number uint64, wanted sectors, served 
 	burst, _ := line.check(l.dram.widen(missing))
 	a.Traffic.DRAMReads += burst.count()
 	filled := l.useSlice(a, l.home(number), number, fine(burst.count())*l.perSector)
-	back := max(served, filled, l.dram.move(a, number, burst.count())) + l.dram.latency
+	back := max(served, filled, l.dram.move(a, number, burst.count())) + l.dram.latencyOf(number)
 	line.fill(burst, back)
 	return max(arrives, back), missing
 }
