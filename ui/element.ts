@@ -122,7 +122,8 @@ class WarplineSim extends HTMLElement implements WarplineSimElement {
     const { signal } = this.#stay;
     this.#configure();
     this.#prefersDark.addEventListener("change", () => this.#configure(), { signal });
-    if (this.#readsAddress) addEventListener("hashchange", () => isLink(location.hash.slice(1)) && this.#open(), { signal });
+    if (this.#readsAddress)
+      addEventListener("hashchange", () => isLink(location.hash.slice(1)) && this.#open(), { signal });
     if (this.#frame.page) {
       addEventListener("keydown", (event) => this.#frame.handleKey(event), { signal });
       takeDrops(this.#session, (dropping) => Object.assign(this.#frame, { dropping }), signal);
@@ -186,9 +187,12 @@ class WarplineSim extends HTMLElement implements WarplineSimElement {
   }
 
   #startInView(signal: AbortSignal): void {
-    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#start(), {
-      rootMargin: "200px",
-    });
+    const observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
+      {
+        rootMargin: "200px",
+      },
+    );
     signal.addEventListener("abort", () => observer.disconnect());
     const ready = () => {
       // Children that are not files are the fallback, which stands in until the first run.
@@ -211,7 +215,8 @@ class WarplineSim extends HTMLElement implements WarplineSimElement {
   #open(): void {
     void this.#session.open(async ({ signal }) => {
       const unknown = this.#frame.panels.find((name) => !tabs.some((tab) => tab.name === name));
-      if (unknown) throw refusal(`there is no panel "${unknown}"`, `choose from ${tabs.map((tab) => tab.name).join(", ")}`);
+      if (unknown)
+        throw refusal(`there is no panel "${unknown}"`, `choose from ${tabs.map((tab) => tab.name).join(", ")}`);
       const opening = await withSettings(await this.#find(signal), this.#setting, signal);
       this.#addressKey = opening.key;
       const remember = this.getAttribute("remember");

@@ -22,7 +22,13 @@ export function textField(label: string, name: string, value: unknown, set: (tex
   </label>`;
 }
 
-export function choiceField(label: string, name: string, choices: [string, string][], value: unknown, set: (value: string) => void) {
+export function choiceField(
+  label: string,
+  name: string,
+  choices: [string, string][],
+  value: unknown,
+  set: (value: string) => void,
+) {
   return html`<label class="field"><span>${label}</span>
     <select aria-label="${name} ${label}" @change=${(event: Event) => set(valueIn(event))}>
       ${choices.map(([key, text]) => html`<option value=${key} .selected=${live(key === value)}>${text}</option>`)}
@@ -35,7 +41,11 @@ const fills: Record<string, { label: string; keys: Argument; fields: Record<stri
   zeros: { label: "zeros", keys: {}, fields: {} },
   constant: { label: "one value", keys: { fill: 1 }, fields: { fill: "" } },
   iota: { label: "0, 1, 2…", keys: { fill: "iota" }, fields: { start: "0", step: "1", modulo: "none" } },
-  random: { label: "random", keys: { fill: "random", seed: 1, min: 0, max: 1 }, fields: { min: "", max: "", seed: "" } },
+  random: {
+    label: "random",
+    keys: { fill: "random", seed: 1, min: 0, max: 1 },
+    fields: { min: "", max: "", seed: "" },
+  },
 };
 
 function fillOf({ fill }: Argument): string {
@@ -56,15 +66,23 @@ function fieldsOf(argument: Argument, name: string, set: (argument: Argument) =>
   const field = (key: string, placeholder = "") =>
     textField(key, name, argument[key], (text) => set({ ...argument, [key]: typedValue(text) }), placeholder);
   if (fields) {
-    const member = (one: Argument, at: number) => argumentRow(one, at, (next) => set({ ...argument, fields: fields.with(at, next) }));
+    const member = (one: Argument, at: number) =>
+      argumentRow(one, at, (next) => set({ ...argument, fields: fields.with(at, next) }));
     return html`<div>${fields.map(member)}</div>`;
   }
   if ("buffer" in argument) return html`<span class="help">the buffer of an earlier launch</span>`;
-  const typeField = choiceField("type", name, types.map((one) => [one, one]), type, (next) => set({ ...argument, type: next }));
+  const typeField = choiceField(
+    "type",
+    name,
+    types.map((one) => [one, one]),
+    type,
+    (next) => set({ ...argument, type: next }),
+  );
   if ("file" in argument) return [typeField, html`<span class="help">from ${argument.file}</span>`];
   if ("values" in argument) return [typeField, html`<span class="help">its values are listed in the JSON</span>`];
   // An emptied field keeps its key, as that is what tells a number from a buffer.
-  const required = (key: string) => textField(key, name, argument[key], (text) => set({ ...argument, [key]: typedValue(text) ?? "" }));
+  const required = (key: string) =>
+    textField(key, name, argument[key], (text) => set({ ...argument, [key]: typedValue(text) ?? "" }));
   if (count === undefined) return [typeField, required("value")];
 
   const fill = fillOf(argument);

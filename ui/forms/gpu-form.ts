@@ -100,7 +100,10 @@ export class GPUForm extends Part {
     return html`<fieldset class="form" aria-label="GPU" ?disabled=${editing !== "all"}>
       ${this.#preset(input)} ${first.filter(applies).map((parameter) => this.#figure(input, parameter))}
       <input type="search" aria-label="Find a figure" placeholder="Find a figure: latency, l1, banks…" @input=${find}>
-      ${this.#groups(input, all.filter((parameter) => !isFirst(parameter)))} ${this.#limits(input)}
+      ${this.#groups(
+        input,
+        all.filter((parameter) => !isFirst(parameter)),
+      )} ${this.#limits(input)}
     </fieldset>`;
   }
 
@@ -122,7 +125,9 @@ export class GPUForm extends Part {
   #groups(input: Input, parameters: GPUParameter[]) {
     if (this.search) {
       const found = parameters.filter(({ key, help }) => `${key} ${help}`.toLowerCase().includes(this.search));
-      return found.length > 0 ? found.map((one) => this.#figure(input, one)) : html`<p class="empty">No figure has that.</p>`;
+      return found.length > 0
+        ? found.map((one) => this.#figure(input, one))
+        : html`<p class="empty">No figure has that.</p>`;
     }
     return [...new Set(parameters.map(({ group }) => group))].map((name) => {
       const toggle = ({ newState }: ToggleEvent) => {
@@ -139,7 +144,10 @@ export class GPUForm extends Part {
   #figure(input: Input, parameter: GPUParameter) {
     const { key, help, unit, min, max, choices } = parameter;
     const changed = input.set?.[key];
-    const set = (value: string) => this.session.edit(withSetting(input, key, [parameter.value, ""].includes(value.trim()) ? undefined : value.trim()));
+    const set = (value: string) =>
+      this.session.edit(
+        withSetting(input, key, [parameter.value, ""].includes(value.trim()) ? undefined : value.trim()),
+      );
     const undo = html`<button class="link" @click=${() => set(parameter.value)}>Back to ${parameter.value || "none"}</button>`;
     return html`<div class="figure ${changed === undefined ? "" : "changed"}">
       <label for=${key} class="mono">${key}</label>
@@ -169,7 +177,12 @@ export class GPUForm extends Part {
 
   #limits(input: Input) {
     const number = (event: Event) => Number.parseInt(valueIn(event).replaceAll(",", ""), 10) || undefined;
-    const figure = (id: "kernel" | "maxInstructions", label: string, help: string, byDefault: string) => html`<div class="figure">
+    const figure = (
+      id: "kernel" | "maxInstructions",
+      label: string,
+      help: string,
+      byDefault: string,
+    ) => html`<div class="figure">
       <label for=${id}>${label}</label>
       <input id=${id} type="text" inputmode="numeric" placeholder=${byDefault} .value=${input[id] ? whole(input[id]) : ""}
         @change=${(event: Event) => this.session.edit({ ...input, [id]: number(event) })}>

@@ -73,12 +73,17 @@ export class LaunchForm extends Part {
 
   override render() {
     const file = this.#file;
-    if (!file) return html`<p class="empty">The launch is made from the kernel's parameters, once the program can be read.</p>`;
+    if (!file)
+      return html`<p class="empty">The launch is made from the kernel's parameters, once the program can be read.</p>`;
     const parsed = parseLaunch(file.text);
     const editable = this.session.editing === "all";
     // Once the text is on screen it stays, even when an edit makes it fit the form again.
     if (!parsed || this.session.destination?.file === file.name) this.asJSON = true;
-    const document = { ...file, language: "json", edit: editable ? (text: string) => this.#write(text, true) : undefined };
+    const document = {
+      ...file,
+      language: "json",
+      edit: editable ? (text: string) => this.#write(text, true) : undefined,
+    };
     const view = (label: string, asJSON: boolean) => html`<button class="quiet" aria-pressed=${this.asJSON === asJSON}
       ?disabled=${!parsed && !asJSON} @click=${() => Object.assign(this, { asJSON })}>${label}</button>`;
     return html`
@@ -97,7 +102,8 @@ export class LaunchForm extends Part {
 
   #origin(parsed: LaunchFile | undefined, editable: boolean) {
     const { input } = this.session;
-    if (input && launchFileOf(input) === undefined) return html`<span class="muted">Guessed from the kernel's parameters</span>`;
+    if (input && launchFileOf(input) === undefined)
+      return html`<span class="muted">Guessed from the kernel's parameters</span>`;
     if (!editable || parsed?.launches) return nothing;
     return html`<button class="link" @click=${() => this.#infer(parsed?.kernel)}>Guess it from the kernel</button>`;
   }
@@ -141,7 +147,14 @@ export class LaunchForm extends Part {
   #launch(launch: Launch, set: (launch: Launch) => void) {
     const size = (key: string, label: string) => {
       const shown = Array.isArray(launch[key]) ? launch[key].join(" x ") : launch[key];
-      const change = (text: string) => set({ ...launch, [key]: text.trim().split(/\s*[x×*,\s]\s*/i).flatMap((part) => typedValue(part) ?? []) });
+      const change = (text: string) =>
+        set({
+          ...launch,
+          [key]: text
+            .trim()
+            .split(/\s*[x×*,\s]\s*/i)
+            .flatMap((part) => typedValue(part) ?? []),
+        });
       return textField(this.say(label), "Launch", shown, change);
     };
     const figure = (key: string, label: string, byDefault: string) =>

@@ -37,7 +37,9 @@ export function presets(host: ReactiveControllerHost & { session: Session }): ()
 
 export function presetNote({ name, validated }: GPUInfo): string {
   if (name === "teaching") return "Not a real GPU: short latencies, so that a run fits the screen";
-  return validated ? "Held against measurements of the real GPU" : "From published figures; never held against hardware";
+  return validated
+    ? "Held against measurements of the real GPU"
+    : "From published figures; never held against hardware";
 }
 
 export function chooseGPU(session: Session, gpu: string): void {

@@ -16,7 +16,10 @@ function linesOnlyIn(text = "", other = ""): string[] {
 
 /** What sets one run's input apart from another's, a line each. */
 function particulars(run: Run, other: Run): string[] {
-  const settings = ({ input }: Run) => Object.entries(input.set ?? {}).map((pair) => pair.join(" = ")).join("\n");
+  const settings = ({ input }: Run) =>
+    Object.entries(input.set ?? {})
+      .map((pair) => pair.join(" = "))
+      .join("\n");
   const sameProgram = run.input.title === other.input.title;
   return [
     ...(sameProgram ? [] : [run.input.title]),
@@ -90,7 +93,9 @@ export class Compare extends Part {
     if (pinned === run) {
       return html`<div class="empty">This run is pinned. Now change the code, the launch or the GPU, or open something else.<br>${unpin}</div>`;
     }
-    const waits = states.map(({ name = "", label }): Figure => ({ label: capitalised(label), of: (totals) => totals.stalls[name] ?? 0 }));
+    const waits = states.map(
+      ({ name = "", label }): Figure => ({ label: capitalised(label), of: (totals) => totals.stalls[name] ?? 0 }),
+    );
     return html`
       <div class="row">
         <h2>${capitalised(speedAgainst(run.report, pinned.report))} the pinned run</h2>

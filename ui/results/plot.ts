@@ -35,7 +35,9 @@ export function plot({ values, results, xLabel, yLabel, width }: Plot): Template
   const xs = positions(values).map((position) => left + position * (right - left));
   const ticks = ticksTo(Math.max(0, ...results.map((result) => result ?? 0)));
   const y = (result: number) => bottom - (result / (ticks.at(-1) ?? 1)) * (bottom - margin.top);
-  const points = results.flatMap((result, at) => (result === undefined ? [] : { x: xs[at], result, value: values[at] }));
+  const points = results.flatMap((result, at) =>
+    result === undefined ? [] : { x: xs[at], result, value: values[at] },
+  );
   const line = Number.isNaN(Number(values[0])) ? [] : points.toSorted((a, b) => a.x - b.x);
   let lastLabel = -Infinity;
   const xTick = (value: string, at: number) => {

@@ -63,7 +63,15 @@ export class Summary extends Part {
     const { report, loaded, input } = this.run;
     const { gpu } = loaded;
     const changed = input.gpuFile || Object.keys(input.set ?? {}).some((key) => key !== "as_written");
-    const headings = ["Blocks", "Threads each", "Registers", "Shared memory", "Occupancy", "Warp instructions", "Cycles"];
+    const headings = [
+      "Blocks",
+      "Threads each",
+      "Registers",
+      "Shared memory",
+      "Occupancy",
+      "Warp instructions",
+      "Cycles",
+    ];
     const tile = ({ label, about = "", of }: (typeof mainFigures)[number]) => html`<div>
       <dt>${this.say(label)}</dt><dd class="value">${decimal(of(report))}</dd><dd class="muted small">${this.say(about)}</dd>
     </div>`;

@@ -31,7 +31,9 @@ export function variablesOf({ loaded, isa }: Run, parameters: readonly GPUParame
   if (!loaded.launch) return ofGPU;
   const group = "Launch of the kernel";
   const scalars = (parseLaunch(loaded.launch.text)?.args ?? []).flatMap(({ name, value }) =>
-    name && typeof value === "number" ? { key: `launch.args.${name}`, label: `argument ${name}`, group, values: around(value) } : [],
+    name && typeof value === "number"
+      ? { key: `launch.args.${name}`, label: `argument ${name}`, group, values: around(value) }
+      : [],
   );
   const most = Math.min(isa === "hsail" ? 16 : 32, loaded.gpu.warpSlots);
   return [

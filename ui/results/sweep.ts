@@ -82,7 +82,10 @@ export class Sweep extends Part {
 
   get #variable(): Variable | undefined {
     const variables = variablesOf(this.run, this.parameters);
-    return variables.find(({ key }) => key === (this.key ?? (this.run.loaded.launch ? "launch.warps" : "scheduler"))) ?? variables[0];
+    return (
+      variables.find(({ key }) => key === (this.key ?? (this.run.loaded.launch ? "launch.warps" : "scheduler"))) ??
+      variables[0]
+    );
   }
 
   get #figure(): Figure {
@@ -183,7 +186,10 @@ export class Sweep extends Part {
   #result({ variable, values, points }: Result) {
     const { label, of } = this.#figure;
     const results = points.map(({ report, error }) => (report && !error ? of(report) : undefined));
-    const [xLabel, yLabel] = [this.#label(variable), this.say(label === "Warp IPC" ? "Throughput (warp instructions a cycle)" : label)];
+    const [xLabel, yLabel] = [
+      this.#label(variable),
+      this.say(label === "Warp IPC" ? "Throughput (warp instructions a cycle)" : label),
+    ];
     const failed = points.filter(({ error }) => error);
     const row = ({ value, error }: SweepPoint, at: number) =>
       html`<tr><th scope="row">${value}</th><td class="number">${error ? wording(error) : decimal(results[at] ?? 0)}</td></tr>`;
@@ -201,7 +207,9 @@ export class Sweep extends Part {
 
 /** Only values that ran are written, and those are numbers or a GPU's own words: none can be a formula. */
 function csvOf({ key }: Variable, points: readonly SweepPoint[]): Blob {
-  const rows = points.flatMap(({ value, report, error }) => (report && !error ? [[value, ...figures.map(({ of }) => of(report))]] : []));
+  const rows = points.flatMap(({ value, report, error }) =>
+    report && !error ? [[value, ...figures.map(({ of }) => of(report))]] : [],
+  );
   const head = [`"${key.replaceAll('"', '""')}"`, ...figures.map(({ label }) => label)];
   return new Blob([head, ...rows].map((row) => `${row.join(",")}\n`));
 }

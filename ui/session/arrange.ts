@@ -7,7 +7,9 @@ const only = (names: string[]) => (names.length === 1 ? names[0] : undefined);
 
 function launchFiles(files: file.Files): string[] {
   const texts = Object.entries(file.textsOf(files));
-  return texts.filter(([name, text]) => file.isLaunchFile(name) && /"(program|grid|args)"/.test(text)).map(([name]) => name);
+  return texts
+    .filter(([name, text]) => file.isLaunchFile(name) && /"(program|grid|args)"/.test(text))
+    .map(([name]) => name);
 }
 
 function programNamedBy(files: file.Files, launch: string): string | undefined {
@@ -56,7 +58,12 @@ export function supplemented(input: file.Input | undefined, files: file.Files): 
   const moved = (name: string | undefined) => name && file.beside(input.program ?? "", name);
   const gpuFile = moved(names.find(file.isGPUFile));
   const added = Object.fromEntries(names.map((name) => [moved(name), files[name]]));
-  return { ...input, ...(gpuFile && { gpuFile, set: {} }), files: { ...input.files, ...added }, main: moved(launch) ?? input.main };
+  return {
+    ...input,
+    ...(gpuFile && { gpuFile, set: {} }),
+    files: { ...input.files, ...added },
+    main: moved(launch) ?? input.main,
+  };
 }
 
 /**
@@ -65,11 +72,14 @@ export function supplemented(input: file.Input | undefined, files: file.Files): 
  */
 export function asText(input: file.Input, { program, launch, sources }: Loaded): file.Input {
   if (!program || !launch) return input;
-  const data = filesNamed(launch.text).map(file.baseName).filter((name) => name !== file.baseName(program.name));
+  const data = filesNamed(launch.text)
+    .map(file.baseName)
+    .filter((name) => name !== file.baseName(program.name));
   const given = Object.keys(input.files);
   if (!data.every((name) => given.some((path) => file.baseName(path) === name))) return input;
 
-  const used = (name: string) => name === input.gpuFile || data.includes(file.baseName(name)) || /\.(cuh|h|hpp)$/i.test(name);
+  const used = (name: string) =>
+    name === input.gpuFile || data.includes(file.baseName(name)) || /\.(cuh|h|hpp)$/i.test(name);
   const files = Object.fromEntries(Object.entries(input.files).filter(([name]) => used(name)));
   const add = (name: string, text: string) => {
     files[name] = file.textOf(input, name) ?? text;
@@ -83,6 +93,7 @@ export function asText(input: file.Input, { program, launch, sources }: Loaded):
 
   add(launch.name, launch.text);
   const parsed = parseLaunch(launch.text);
-  if (brig && parsed) files[launch.name] = formatLaunch({ ...parsed, program: parsed.program?.replace(/(\.\w+)?$/, ".hsail") });
+  if (brig && parsed)
+    files[launch.name] = formatLaunch({ ...parsed, program: parsed.program?.replace(/(\.\w+)?$/, ".hsail") });
   return { ...input, files, main: launch.name, program: name };
 }

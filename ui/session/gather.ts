@@ -12,7 +12,10 @@ async function contentsOf(name: string, blob: Blob): Promise<string | Blob> {
 }
 
 export async function readFiles(blobs: Iterable<readonly [string, string | Blob]>): Promise<Files> {
-  const read = [...blobs].map(async ([name, data]) => [name, typeof data === "string" ? data : await contentsOf(name, data)]);
+  const read = [...blobs].map(async ([name, data]) => [
+    name,
+    typeof data === "string" ? data : await contentsOf(name, data),
+  ]);
   return Object.fromEntries(await Promise.all(read));
 }
 
@@ -20,7 +23,11 @@ export async function download(url: URL, signal?: AbortSignal): Promise<Blob> {
   const name = baseName(url.pathname);
   const response = await fetch(url, { signal }).catch((error) => {
     if (signal?.aborted) throw error;
-    throw refusal("it could not be downloaded", "check the network, and that its host allows this page to read it", name);
+    throw refusal(
+      "it could not be downloaded",
+      "check the network, and that its host allows this page to read it",
+      name,
+    );
   });
   if (!response.ok) throw refusal(`the server answered ${response.status} for ${url.href}`, "check the address", name);
   return response.blob();
@@ -53,7 +60,10 @@ export async function fetchFiles(urls: readonly URL[], given: Files, signal?: Ab
 
 /** Removes the indentation that a program shares with the markup around it. */
 function dedent(text: string): string {
-  const lines = text.replace(/^\s*\n/, "").trimEnd().split("\n");
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
   const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
   return `${lines.map((line) => line.slice(indent)).join("\n")}\n`;
 }
@@ -65,7 +75,8 @@ export function inlineFiles(element: Element): Files {
 }
 
 function checkCount(count: number): void {
-  if (count > maxFiles) throw refusal(`there are more than ${maxFiles} files`, "open only the folder that holds the run");
+  if (count > maxFiles)
+    throw refusal(`there are more than ${maxFiles} files`, "open only the folder that holds the run");
 }
 
 export async function pickedFiles(list: Iterable<File>): Promise<Files> {

@@ -48,7 +48,9 @@ export function stem(path: string): string {
 
 /** The files that are text. */
 export function textsOf(files: Files): Record<string, string> {
-  return Object.fromEntries(Object.entries(files).filter((file): file is [string, string] => typeof file[1] === "string"));
+  return Object.fromEntries(
+    Object.entries(files).filter((file): file is [string, string] => typeof file[1] === "string"),
+  );
 }
 
 export function withFile(input: Input, name: string, text: string): Input {

@@ -43,9 +43,7 @@ export function parseLaunch(text: string | undefined): LaunchFile | undefined {
 }
 
 function oneLine(value: unknown): string {
-  return JSON.stringify(value, null, 1)
-    .replace(/,\n */g, ", ")
-    .replace(/\n */g, "");
+  return JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
 }
 
 /** Writes a launch file with a line for each key and each argument. */

@@ -95,7 +95,9 @@ export class Session {
     return () => this.#listeners.delete(listener);
   }
 
-  update(parts: Partial<Pick<Session, "status" | "progress" | "typing" | "failure" | "notice" | "front" | "editing">>): void {
+  update(
+    parts: Partial<Pick<Session, "status" | "progress" | "typing" | "failure" | "notice" | "front" | "editing">>,
+  ): void {
     Object.assign(this, parts);
     for (const listener of [...this.#listeners]) listener();
   }
@@ -155,7 +157,9 @@ export class Session {
     workspace.reset();
     this.#events.workspace(true);
     const done = this.rerun();
-    this.update({ notice: { text: "Your changes were set aside.", actions: [{ label: "Undo", act: () => this.edit(input) }] } });
+    this.update({
+      notice: { text: "Your changes were set aside.", actions: [{ label: "Undo", act: () => this.edit(input) }] },
+    });
     return done;
   }
 

@@ -54,7 +54,10 @@ export async function runOf({ sim, input, loaded }: Prepared, report = sim.repor
 export async function simulate(input: Input, call: CallOptions): Promise<Run> {
   const prepared = await prepare(input, call);
   try {
-    return await runOf(prepared, prepared.sim.run(call).catch((error) => (call.signal?.aborted ? Promise.reject(error) : prepared.sim.report())));
+    return await runOf(
+      prepared,
+      prepared.sim.run(call).catch((error) => (call.signal?.aborted ? Promise.reject(error) : prepared.sim.report())),
+    );
   } catch (error) {
     prepared.sim.close();
     throw error;

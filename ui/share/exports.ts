@@ -53,14 +53,32 @@ const svg = (state: State) => timeline(state, "svg", "image/svg+xml");
 export const exportList: readonly Export[] = [
   ofRun("Timeline as SVG", "The cycles in view, for a paper or a page", ".svg", svg),
   ofRun("Timeline as PNG", "The same, for a slide", ".png", async (state) => pngOf(await svg(state))),
-  ofRun("Counters as CSV", "A row for each line, for a spreadsheet", ".csv", async ({ run }) => new Blob([(await run?.sim.export("csv")) ?? ""])),
-  ofRun("Report as JSON", "What the command line prints with --json", ".json", async ({ run }) => new Blob([JSON.stringify(run?.report, null, 2), "\n"])),
+  ofRun(
+    "Counters as CSV",
+    "A row for each line, for a spreadsheet",
+    ".csv",
+    async ({ run }) => new Blob([(await run?.sim.export("csv")) ?? ""]),
+  ),
+  ofRun(
+    "Report as JSON",
+    "What the command line prints with --json",
+    ".json",
+    async ({ run }) => new Blob([JSON.stringify(run?.report, null, 2), "\n"]),
+  ),
   ofRun("Kanata log", "The cycles in view, for Konata", ".kanata", (state) => timeline(state, "kanata")),
   ofRun("Trace events", "The cycles in view, for Perfetto", ".perfetto.json", (state) => timeline(state, "perfetto")),
-  ofText("Program", "As it is in the editor", ({ input }) => ({ name: input?.program, text: textOf(input, input?.program) })),
+  ofText("Program", "As it is in the editor", ({ input }) => ({
+    name: input?.program,
+    text: textOf(input, input?.program),
+  })),
   ofText("Launch file", "For the command line, beside the program", ({ input, loaded }) => {
     const name = input && launchFileOf(input);
     return name ? { name, text: textOf(input, name) } : (loaded?.launch ?? {});
   }),
-  { title: "One HTML file", about: "This page, to run from disk", applies: ({ input }) => input !== undefined, save: exportPage },
+  {
+    title: "One HTML file",
+    about: "This page, to run from disk",
+    applies: ({ input }) => input !== undefined,
+    save: exportPage,
+  },
 ];

@@ -39,7 +39,13 @@ async function stored(input: Input) {
 }
 
 export async function encodeLink({ run, pinned, view }: Omit<Shared, "warpline">): Promise<string> {
-  const content = { version: 1, warpline: version, run: await stored(run), pinned: pinned && (await stored(pinned)), view };
+  const content = {
+    version: 1,
+    warpline: version,
+    run: await stored(run),
+    pinned: pinned && (await stored(pinned)),
+    view,
+  };
   const base64 = await toBase64(await deflate(new Blob([JSON.stringify(content)])));
   return prefix + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }

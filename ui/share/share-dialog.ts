@@ -87,7 +87,10 @@ export class ShareDialog extends Dialog {
     const copy = async (event: Event) => {
       // Where the clipboard is not allowed, the text is left selected for the user to copy.
       ((event.target as Element).previousElementSibling as HTMLInputElement).select();
-      this.copied = await navigator.clipboard?.writeText(text).then(() => name, () => undefined);
+      this.copied = await navigator.clipboard?.writeText(text).then(
+        () => name,
+        () => undefined,
+      );
     };
     return html`<div class="row field">
       <input readonly aria-label=${name} .value=${text}>

@@ -12,7 +12,10 @@ export async function linkOf({ input, store, front }: Session): Promise<string> 
   if (!input) throw refusal("nothing is open");
   const pinned = store.state.pinned?.input;
   if (sizeOf(input.files) + sizeOf(pinned?.files ?? {}) > maxSavedBytes) {
-    throw refusal(`a link or a saved page holds at most ${maxSavedBytes >> 20} MB of files`, "send the files themselves");
+    throw refusal(
+      `a link or a saved page holds at most ${maxSavedBytes >> 20} MB of files`,
+      "send the files themselves",
+    );
   }
   return encodeLink({ run: input, pinned, view: { ...viewOf(store.state), panels: [...front] } });
 }

@@ -86,7 +86,8 @@ export class Frame extends Part {
   }
 
   #header() {
-    const shownPanels = () => [...this.renderRoot.querySelectorAll<Dock>("warpline-dock")].flatMap((dock) => dock.front?.name ?? []);
+    const shownPanels = () =>
+      [...this.renderRoot.querySelectorAll<Dock>("warpline-dock")].flatMap((dock) => dock.front?.name ?? []);
     return html`<warpline-header .session=${this.session} @help=${() => this.help.show()} @share=${() => this.share.show()}
         @theme=${() => this.dispatchEvent(new Event("theme"))}></warpline-header>
       <warpline-share .session=${this.session} .shownPanels=${shownPanels}></warpline-share>`;

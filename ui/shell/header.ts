@@ -187,7 +187,9 @@ export class Header extends Part {
     const items = this.#presets().map((gpu) =>
       menuItem(gpu.title, presetNote(gpu), () => chooseGPU(this.session, gpu.name), gpu.name === current),
     );
-    const whatIf = menuItem("What if…", "Change the scheduler, a latency or a cache", () => this.session.showPanel("gpu"));
+    const whatIf = menuItem("What if…", "Change the scheduler, a latency or a cache", () =>
+      this.session.showPanel("gpu"),
+    );
     const changed = Object.keys(input?.set ?? {}).length > 0 ? "*" : "";
     const label = html`<span class="muted">GPU</span><b>${current ?? loaded?.gpu.name ?? "…"}${changed}</b>`;
     return menu("gpus", label, [...items, whatIf]);
@@ -207,7 +209,9 @@ export class Header extends Part {
     const { session } = this;
     const items = exportList
       .filter(({ applies }) => applies(session))
-      .map(({ title, about, save }) => menuItem(title, about, () => save(session).catch((error) => session.fail(error))));
+      .map(({ title, about, save }) =>
+        menuItem(title, about, () => save(session).catch((error) => session.fail(error))),
+      );
     return menu("exports", "Export", items);
   }
 }

@@ -73,7 +73,10 @@ export class Help extends Dialog {
         </li>
       </ol>
       <div class="columns">
-        <div>${this.#keys("Keys", shortcuts.map(({ key, label, does }) => [label ?? key, does]))}</div>
+        <div>${this.#keys(
+          "Keys",
+          shortcuts.map(({ key, label, does }) => [label ?? key, does]),
+        )}</div>
         <div>${this.#keys("In a timeline", inTimelines)} ${this.#keys("In the editor", inEditor)}</div>
       </div>
       <p class="muted small">Warpline ${version}. It runs in this page: your files are sent nowhere.</p>

@@ -21,7 +21,8 @@ export function rememberPlace({ workspace }: Session, addressKey: string | undef
   if (!workspace?.key) return;
   writeSetting("last", workspace.key);
   document.title = `${workspace.input.title} · Warpline`;
-  if (workspace.key !== addressKey && (location.hash || location.search)) history.replaceState(null, "", location.pathname);
+  if (workspace.key !== addressKey && (location.hash || location.search))
+    history.replaceState(null, "", location.pathname);
 }
 
 /** Takes files dropped anywhere on the page. */

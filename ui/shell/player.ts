@@ -105,7 +105,8 @@ export class Player {
     if (typeof slot !== "number") return;
     const found = await this.#ask("at", { sm, slot, cycle });
     const now = this.#store.state.selection;
-    if (now.slot === slot && now.kernel === (found ?? now).kernel) this.#store.select({ instruction: found?.instruction });
+    if (now.slot === slot && now.kernel === (found ?? now).kernel)
+      this.#store.select({ instruction: found?.instruction });
   }
 
   #arrive(found: Selection | null): void {

@@ -8,7 +8,8 @@ import { icon } from "./icons.ts";
 
 /** Adds the capital, unless the sentence starts with a name from the user's files. */
 function sentence(text: string): string {
-  const plain = /^(a|an|the|this|that|there|these|it|its|no|give|use|choose|check|open|did|try|copy|add|make|set)\b(?![._])/;
+  const plain =
+    /^(a|an|the|this|that|there|these|it|its|no|give|use|choose|check|open|did|try|copy|add|make|set)\b(?![._])/;
   return (plain.test(text) ? capitalised(text) : text) + (/[.?!]$/.test(text) ? "" : ".");
 }
 

@@ -28,10 +28,28 @@ const results: PanelEntry[] = [
 ];
 
 export const tabs: readonly Tab[] = [
-  { name: "source", title: "Source", area: "left", element: Source, shown: (s) => hasProgram(s) || !!s.loaded?.program },
-  { name: "ptx", title: "PTX", area: "left", element: GeneratedPTX, shown: ({ loaded }) => loaded?.program?.ptx !== undefined },
+  {
+    name: "source",
+    title: "Source",
+    area: "left",
+    element: Source,
+    shown: (s) => hasProgram(s) || !!s.loaded?.program,
+  },
+  {
+    name: "ptx",
+    title: "PTX",
+    area: "left",
+    element: GeneratedPTX,
+    shown: ({ loaded }) => loaded?.program?.ptx !== undefined,
+  },
   ...panels.map(tabOf),
-  { name: "launch", title: "Launch", area: "left", element: LaunchForm, shown: (s) => hasProgram(s) || !!s.input?.main?.endsWith(".json") },
+  {
+    name: "launch",
+    title: "Launch",
+    area: "left",
+    element: LaunchForm,
+    shown: (s) => hasProgram(s) || !!s.input?.main?.endsWith(".json"),
+  },
   { name: "gpu", title: "GPU", area: "left", element: GPUForm, shown: ({ input }) => input !== undefined },
   ...results.map(tabOf),
 ];

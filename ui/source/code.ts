@@ -112,7 +112,14 @@ export class Code extends TextBox {
     this.#picked = { line: number, selection };
     if (!costliest?.issued) return;
     const { sm, kernel } = selection;
-    const search = { sm, kernel, cycle: selection.cycle - 1, direction: 1, instructions: [costliest.index], anywhere: true };
+    const search = {
+      sm,
+      kernel,
+      cycle: selection.cycle - 1,
+      direction: 1,
+      instructions: [costliest.index],
+      anywhere: true,
+    };
     // A search that fails leaves the line selected, and the timeline where it was.
     const found = await run.sim.query<Selection | null>("find", search).catch(() => undefined);
     if (!found?.value || this.state.selection !== selection) return;

@@ -86,7 +86,8 @@ export class Source extends Part {
     if (name === undefined || text === undefined) {
       return loaded?.program && { ...loaded.program, language: languageOf(loaded.program.name) };
     }
-    const edit = (edited: string) => session.input && session.edit(withFile(session.input, name, edited), { typed: true });
+    const edit = (edited: string) =>
+      session.input && session.edit(withFile(session.input, name, edited), { typed: true });
     const language = loaded?.program?.language ?? languageOf(name);
     return { name, text, language: language === "brig" ? "hsail" : language, edit: editable ? edit : undefined };
   }

@@ -19,7 +19,9 @@ export interface Document {
 function flagOf(problem: Diagnostic, file: string, severity: Flag["severity"]): Flag[] {
   const place = [problem, problem.source].find((at) => at?.line && baseName(at.file ?? "") === baseName(file));
   if (!place?.line) return [];
-  return [{ line: place.line, column: place === problem ? problem.column : undefined, message: wording(problem), severity }];
+  return [
+    { line: place.line, column: place === problem ? problem.column : undefined, message: wording(problem), severity },
+  ];
 }
 
 @customElement("warpline-text")
