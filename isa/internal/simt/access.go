@@ -94,6 +94,9 @@ func (x *execution) accessIn(space Space, o *detail, addresses *[64]uint64, mask
 			return err
 		}
 	}
+	if a.Collective {
+		x.block.shadow.syncLanes(x.warp.index, mask)
+	}
 	for half := range x.halves {
 		lanes, row := uint32(mask>>(32*half)), (*alu.Row)(addresses[32*half:])
 		if lanes == 0 || lanes == 1<<32-1 && x.accessWhole(space, o, row, half) {
@@ -123,6 +126,8 @@ func (x *execution) noteAccess(o *detail, addresses *[64]uint64, mask uint64) {
 	}
 	if order == Synchronizing {
 		x.synchronize(mask)
+	} else if o.Access.Collective {
+		x.block.shadow.syncLanes(x.warp.index, mask)
 	}
 }
 

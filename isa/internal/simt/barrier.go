@@ -42,7 +42,7 @@ func (x *execution) arrive() error {
 	}
 	id, o := int(first.barrier), x.waitsOn(first)
 	bar := &b.barriers[id]
-	if len(o.src) > 1 {
+	if len(o.src) > 1 && o.Src[1].Kind != Absent {
 		lane := firstLane(first.mask)
 		expected := uint32(*x.laneOf(w, first.call, o.src[1], lane))
 		if expected%uint32(x.warpSize) != 0 {

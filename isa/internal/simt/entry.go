@@ -83,8 +83,6 @@ func (t *tracer) trace(f *Function, from map[cell]origin) {
 				result = t.traceAccess(o, from, floats)
 			case o.Kind == Call:
 				t.traceCall(o, from)
-			case o.Kind == Custom && o.Custom.Pointee != "":
-				t.point(from[cellOf(o.Src[0])], o.Custom.Pointee)
 			case o.Kind == Move || o.Kind == Compute:
 				result = traceSum(step.Instruction.Opcode, o, from)
 			}
@@ -105,7 +103,7 @@ func traceSum(opcode isa.Opcode, o *Op, from map[cell]origin) (result origin) {
 		return origin{from[cellOf(terms[0])].parameter, true}
 	case (opcode == isa.IntMad || opcode == isa.IntMulWide) && len(terms) == 3:
 		terms = terms[2:]
-	case opcode != isa.IntAdd && opcode != isa.Move:
+	case opcode != isa.IntAdd && opcode != isa.Move && opcode != isa.Load && opcode != isa.Store:
 		return origin{}
 	}
 	for _, term := range terms {
@@ -130,7 +128,7 @@ func (t *tracer) traceAccess(o *Op, from map[cell]origin, floats []bool) origin 
 	}
 	if base := from[cell{reg: a.Base.Reg}]; base.parameter != nil && a.Space <= Global {
 		guess := fmt.Sprint("u", 8*a.Bytes)
-		if isFloat && a.Bytes > 1 {
+		if isFloat && a.Bytes > 1 && !a.Collective {
 			guess = "f" + guess[1:]
 		} else {
 			guess = cmp.Or(a.Type, guess)

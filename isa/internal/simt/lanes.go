@@ -64,6 +64,21 @@ func (l *Lanes) Read(space Space, lane int, address uint64, into []byte) error {
 	return l.x.read(space, lane, address, into, Weak)
 }
 
+// ViewShared returns bytes of shared memory that a lane reads. They must not be changed or kept.
+func (l *Lanes) ViewShared(lane int, address uint64, bytes int) ([]byte, error) {
+	b := l.x.block
+	if address+uint64(bytes) > uint64(len(b.shared)) {
+		return nil, l.x.outside(Shared, lane, max(address, uint64(len(b.shared))), false)
+	}
+	if b.shadow != nil {
+		l.x.checkRead(lane, int(address), bytes, Weak)
+	}
+	return b.shared[address:][:bytes], nil
+}
+
+// AddressBits returns the width of a generic address.
+func (l *Lanes) AddressBits() int { return l.x.module.AddressBits }
+
 // Write copies to memory on behalf of a lane. It makes no request.
 func (l *Lanes) Write(space Space, lane int, address uint64, from []byte) error {
 	space, address = l.x.resolve(space, address)

@@ -117,13 +117,14 @@ const (
 	GridThreads                     // and in threads
 	Dimensions                      // how many the launch gave
 	LaneID
+	LaneMask   // the lanes below this one, this one, and those above it, as bits 0, 1 and 2 of the dimension say
 	WarpID     // in the block; WarpID × the warp size + LaneID counts the threads of a partial block too
 	WarpSerial // counts the kernel's warps, from 0, in the order that they start
 	Slot       // the timing model's number for the block
 	SMID
 	SMCount
 	LaunchID // counts the program's launches from 0
-	Clock    // the cycle at which the instruction issues
+	Clock    // the cycle at which the instruction issues; with dimension 1, its upper 32 bits
 	ActiveMask
 	StackPointer
 	DynamicSharedBase // the Shared address at which the dynamic shared memory starts
@@ -156,6 +157,8 @@ type Access struct {
 	// Quiet makes no isa.Request: hardware would keep this in registers, as it does a call's arguments.
 	Quiet bool
 	Order Order
+	// Collective marks a warp's share of one matrix, which is in order with all that its lanes do.
+	Collective bool
 
 	Combine Combiner // Atomic
 	Vector  bool     // Atomic
@@ -212,8 +215,6 @@ type CustomOp struct {
 	// Members is true if the last Src is, in each lane, a mask of the lanes that must take part.
 	// The operation waits for those that have not ended, and then runs once for them all.
 	Members bool
-	// Pointee is, if Src[0] is an address, the launch file's name for what it points to. Entry uses it.
-	Pointee string
 	// Run computes the results. An *isa.Error that it returns is given the line, block and thread.
 	Run func(l *Lanes) error
 }

@@ -68,7 +68,7 @@ func (s *simplifier) varies(o Operand) bool {
 		return false
 	}
 	switch o.Special {
-	case BlockSize, GridBlocks, GridThreads, Dimensions, LaneID, SMCount, LaunchID,
+	case BlockSize, GridBlocks, GridThreads, Dimensions, LaneID, LaneMask, SMCount, LaunchID,
 		DynamicSharedBase, DynamicSharedBytes, TotalSharedBytes:
 		return false
 	default:

@@ -48,13 +48,16 @@ func (x *execution) special(s Special, dimension, lane int, mask uint64) uint64 
 		return uint64(b.sm)
 	case Clock:
 		x.warp.spin.polled(uint64(x.cycle))
-		return uint64(x.cycle)
+		return uint64(x.cycle) >> (32 * dimension)
 	case ActiveMask:
 		return mask
 	case StackPointer:
 		return uint64(x.warp.stack)
 	case LaneID:
 		return uint64(lane)
+	case LaneMask:
+		self, which := uint64(1)<<lane, uint64(dimension)
+		return (which&1)*(self-1) | (which>>1&1)*self | (which>>2)*-(self<<1)
 	default:
 		return x.launchValue(s, dimension)
 	}

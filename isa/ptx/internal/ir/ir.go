@@ -19,7 +19,11 @@ type Function struct {
 
 // A Block is a basic block, never empty: only its first record is jumped to, and only its last
 // is a Branch, Return or Exit. A Call does not end a block.
-type Block struct{ Records []Record }
+type Block struct {
+	Records []Record
+	// NoUnroll is true if the block has .pragma "nounroll".
+	NoUnroll bool
+}
 
 // A Record is one PTX instruction.
 type Record struct {
