@@ -111,7 +111,7 @@ func (d *Device) step(horizon int64) (int64, error) {
 		next = min(next, wake)
 	}
 	if d.exhausted && d.started == d.context.Kernel.BlocksEnded {
-		d.ends = max(max(d.lastEnd, d.context.WritesAccepted)+int64(d.context.Config.Launch.KernelDrain), now)
+		d.ends = max(max(d.lastEnd, d.context.WritesAccepted)+int64(d.context.Config.Dispatch.KernelDrain), now)
 		return d.ends, nil
 	}
 	return min(next, d.due), nil

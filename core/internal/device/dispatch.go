@@ -25,7 +25,7 @@ type dispatcher struct {
 func newDispatcher(c *gpu.Config, now int64) dispatcher {
 	return dispatcher{
 		due: now, lastEnd: now, room: make([]int64, c.SMs),
-		interval: int64(math.Round(c.Launch.BlockInterval * 100)),
+		interval: int64(math.Round(c.Dispatch.BlockInterval * 100)),
 	}
 }
 

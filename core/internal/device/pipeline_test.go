@@ -169,12 +169,12 @@ func TestLaunchAndColdCaches(t *testing.T) {
 	parameter := op(isa.IntAdd, 1)
 	parameter.ReadsConstant = true
 	r := teach(t, newScript(1, 1, parameter, exit), "fetch.kib=4", "fetch.miss_latency=100", "fetch.preloaded_bytes=128",
-		"constant.kib=1", "constant.miss_latency=30", "launch.kernel_drain=7")
+		"constant.kib=1", "constant.miss_latency=30", "dispatch.kernel_drain=7")
 	assert.Equal(t, []int64{130, 131}, r.issues())
 	assert.EqualValues(t, 132+7, r.End)
 	assert.EqualValues(t, 100, r.stalls(record.NoInstruction))
 	assert.EqualValues(t, 30, r.stalls(record.IMCMiss))
 
-	r = teach(t, newScript(5, 1, exit), "sms=8", "launch.block_interval=2.5")
+	r = teach(t, newScript(5, 1, exit), "sms=8", "dispatch.block_interval=2.5")
 	assert.EqualValues(t, 4*2.5+1, r.End)
 }

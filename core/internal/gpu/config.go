@@ -31,7 +31,7 @@ type Config struct {
 	Units    [Units]UnitConfig
 	Opcodes  [isa.Opcodes]OpcodeConfig
 
-	Launch   Launch
+	Dispatch Dispatch
 	Fetch    Fetch
 	Shared   Shared
 	Constant Constant
@@ -66,8 +66,8 @@ type OpcodeConfig struct {
 	Latency, Interval int
 }
 
-// Launch is the timing of the block scheduler.
-type Launch struct {
+// Dispatch is the timing of the block scheduler.
+type Dispatch struct {
 	BlockInterval                          float64
 	WarpInterval, SlotLatency, KernelDrain int
 }

@@ -116,12 +116,12 @@ func (c *Config) figures() []figure {
 	number("constant.kib", &c.Constant.KiB, 0, 1024, "KiB per SM", "The constant cache's size; 0 for one that always hits.")
 	cycles("constant.miss_latency", &c.Constant.MissLatency, 0, "Added to an SM's first read of a kernel's parameters.")
 
-	group = "Launch"
-	l := &c.Launch
-	number("launch.block_interval", &l.BlockInterval, 0, 10_000, "cycles", "Between the starts of two blocks, anywhere on the GPU.")
-	cycles("launch.warp_interval", &l.WarpInterval, 0, "Between the starts of two warps on one SM.")
-	cycles("launch.slot_latency", &l.SlotLatency, 0, "From a block's end until the next can take its place.")
-	cycles("launch.kernel_drain", &l.KernelDrain, 0, "From the last block's last instruction until the kernel has ended.")
+	group = "Block scheduler"
+	l := &c.Dispatch
+	number("dispatch.block_interval", &l.BlockInterval, 0, 10_000, "cycles", "Between the starts of two blocks, anywhere on the GPU.")
+	cycles("dispatch.warp_interval", &l.WarpInterval, 0, "Between the starts of two warps on one SM.")
+	cycles("dispatch.slot_latency", &l.SlotLatency, 0, "From a block's end until the next can take its place.")
+	cycles("dispatch.kernel_drain", &l.KernelDrain, 0, "From the last block's last instruction until the kernel has ended.")
 
 	group = "Opcodes"
 	for opcode := range c.Opcodes {

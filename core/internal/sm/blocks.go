@@ -68,7 +68,7 @@ func (s *SM) startWarp(x *Context, block, index int, now int64) {
 	// Warps are set up one after another.
 	s.nextWarp = max(s.nextWarp, now)
 	w.waitUntil(s.nextWarp, record.NoInstruction, record.None)
-	s.nextWarp += int64(x.Config.Launch.WarpInterval)
+	s.nextWarp += int64(x.Config.Dispatch.WarpInterval)
 
 	scheduler := s.schedulerOf(slot)
 	scheduler.add(slot)
@@ -118,5 +118,5 @@ func (s *SM) endBlock(x *Context, slot int) {
 		x.Kernel.SMCycles += b.end - s.busySince
 	}
 	b.resident = false
-	b.end += int64(x.Config.Launch.SlotLatency)
+	b.end += int64(x.Config.Dispatch.SlotLatency)
 }
