@@ -29,6 +29,7 @@ var queries = map[string]query{
 	"sm":           packed(smAt),
 	"registers":    packed(registers),
 	"sharedMemory": packed(sharedMemory),
+	"listing":      answer(listingOf),
 }
 
 // Query answers the query of a name. params is JSON, and may be empty. The value is ready for

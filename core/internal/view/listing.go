@@ -1,0 +1,84 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"warpline/core/internal/record"
+	"warpline/core/internal/replay"
+	"warpline/isa"
+)
+
+// kernelParams names a kernel by its position among those that ran.
+type kernelParams struct {
+	Kernel int `json:"kernel"`
+}
+
+func (p kernelParams) in(run *replay.Run) (*record.Kernel, error) {
+	kernels := run.Kernels()
+	if p.Kernel < 0 || p.Kernel >= len(kernels) {
+		return nil, fmt.Errorf("kernel %d has not begun", p.Kernel+1)
+	}
+	return kernels[p.Kernel], nil
+}
+
+// A listing is a kernel's instructions as they really run, in order of address, with their
+// counters over the whole GPU.
+type listing struct {
+	File         string        `json:"file"`
+	Lanes        int           `json:"lanes"`
+	Instructions []listed      `json:"instructions"`
+	Rewrites     []isa.Rewrite `json:"rewrites"`
+}
+
+type listed struct {
+	Index  int32        `json:"index"`
+	PC     uint32       `json:"pc"`
+	Text   string       `json:"text"`
+	Line   int          `json:"line"`
+	Source isa.Position `json:"source"`
+	Issued int64        `json:"issued"`
+	Lanes  int64        `json:"lanes"`
+	// Stalled is the warp-cycles spent waiting to issue it, and Stalls the same by state, with its
+	// own issues. Caused is those that later instructions waited for it.
+	Stalled int64   `json:"stalled"`
+	Caused  int64   `json:"caused"`
+	Stalls  []int64 `json:"stalls,omitempty"`
+
+	Requests        int64 `json:"requests,omitempty"`
+	Sectors         int64 `json:"sectors,omitempty"`
+	IdealSectors    int64 `json:"idealSectors,omitempty"`
+	Wavefronts      int64 `json:"wavefronts,omitempty"`
+	IdealWavefronts int64 `json:"idealWavefronts,omitempty"`
+}
+
+func listingOf(run *replay.Run, p kernelParams) (*listing, error) {
+	k, err := p.in(run)
+	if err != nil {
+		return nil, err
+	}
+	l := &listing{k.Launch.File, k.Launch.WarpSize, make([]listed, 0, len(k.Launch.Instructions)), k.Launch.Rewrites}
+	for _, in := range k.Launch.Instructions {
+		l.Instructions = append(l.Instructions, listedOf(k, in))
+	}
+	slices.SortStableFunc(l.Instructions, func(a, b listed) int { return cmp.Compare(a.PC, b.PC) })
+	return l, nil
+}
+
+func listedOf(k *record.Kernel, in *isa.Instruction) listed {
+	l := listed{Index: in.Index, PC: in.PC, Text: in.Text, Line: in.Line, Source: in.Source}
+	if int(in.Index) >= len(k.Instructions) {
+		return l
+	}
+	c := &k.Instructions[in.Index]
+	l.Issued, l.Lanes, l.Caused, l.Requests = c.Issued, c.Lanes, c.Caused, c.Requests
+	l.Sectors, l.IdealSectors, l.Wavefronts, l.IdealWavefronts = c.Sectors, c.IdealSectors, c.Wavefronts, c.IdealWavefronts
+	for _, cycles := range c.Stalls[record.Selected+1:] {
+		l.Stalled += cycles
+	}
+	if l.Stalled+l.Issued > 0 {
+		l.Stalls = slices.Clone(c.Stalls[:])
+	}
+	return l
+}
