@@ -32,6 +32,17 @@ export async function ask<Value>(run: Run, name: string, parameters: object = {}
   return (await run.sim.query<Value>(name, parameters)).value;
 }
 
+export interface KernelOutline {
+  /** Its place in the program, from 0. */
+  number: number;
+  name: string;
+  start: number;
+  end: number;
+  /** The warps of a block, and the most that one SM holds at once. */
+  warps: number;
+  slots: number;
+}
+
 export interface Outline {
   cycles: number;
   gpu: string;
@@ -40,8 +51,7 @@ export interface Outline {
   warpSlots: number;
   isa: InstructionSet;
   lanes: number;
-  /** `warps` counts those of a block, and `slots` those that an SM holds at once. */
-  kernels: { name: string; start: number; end: number; warps: number; slots: number }[];
+  kernels: KernelOutline[];
 }
 
 const outlines = new WeakMap<Run, Promise<Outline>>();
@@ -53,12 +63,9 @@ export function outlineOf(run: Run): Promise<Outline> {
   return outline;
 }
 
-/** Returns the position of the kernel that runs in a cycle, or of the nearest. */
-export function kernelAt(outline: Outline, cycle: number): number {
-  return Math.max(
-    0,
-    outline.kernels.findLastIndex(({ start }) => start <= cycle),
-  );
+/** Returns the kernel that runs in a cycle, or the nearest. */
+export function kernelAt({ kernels }: Outline, cycle: number): KernelOutline | undefined {
+  return kernels.findLast(({ start }) => start <= cycle) ?? kernels[0];
 }
 
 export interface Instruction {

@@ -17,7 +17,6 @@ interface Block {
   slot: number;
   start: number;
   end: number;
-  kernel: number;
   /** Its turn in its slot, from 1. */
   wave: number;
   x: number;
@@ -154,7 +153,7 @@ class BlocksTrack extends RowTrack<Blocks, SMRow> {
       const time = `cycles ${whole(block.start)} to ${whole(block.end - 1)}`;
       notes.push(`block ${nameOf(block)}: wave ${block.wave}, ${time}`);
     }
-    const perBlock = block && this.outline?.kernels[block.kernel].warps;
+    const perBlock = block && this.outline && kernelAt(this.outline, cycle)?.warps;
     return {
       title: this.say(`SM ${row.index}, cycle ${whole(cycle)}`),
       notes: notes.map((note) => this.say(note)),
@@ -174,10 +173,10 @@ class BlocksTrack extends RowTrack<Blocks, SMRow> {
   /** Sums up the kernel at the cursor. */
   hint(): string {
     const { outline, data } = this;
-    const position = outline ? kernelAt(outline, this.host.state.selection.cycle) : 0;
-    const kernel = data?.kernels[position];
-    if (!outline || !kernel) return "";
-    const { start, end } = outline.kernels[position];
+    const running = outline && kernelAt(outline, this.host.state.selection.cycle);
+    if (!outline || !running || !data) return "";
+    const { start, end } = running;
+    const kernel = data.kernels[outline.kernels.indexOf(running)];
     const room = outline.sms * kernel.blocksPerSM;
     const holds = `${counted(outline.sms, "SM")} can hold ${whole(room)} at once`;
     const fill =

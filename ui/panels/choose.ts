@@ -18,7 +18,7 @@ export async function choose(store: Store, place: Place): Promise<void> {
   try {
     const { sm, slot } = chosen;
     const found = slot == null ? null : await ask<Found | null>(run, "at", { sm, slot, cycle });
-    const kernel = kernelAt(await outlineOf(run), cycle);
+    const kernel = kernelAt(await outlineOf(run), cycle)?.number ?? chosen.kernel;
     if (store.state.selection !== chosen || store.state.run !== run) return;
     if (slot != null) store.select({ kernel, slot, instruction: found?.instruction ?? null });
     else if (kernel !== chosen.kernel) store.select({ kernel });

@@ -40,7 +40,7 @@ export function chip(swatch: Swatch): TemplateResult {
 
 /** A colour with its names. */
 export function labelled(swatch: Swatch, isa: InstructionSet): TemplateResult {
-  const name = swatch.name ? html` <code>${swatch.name}</code>` : nothing;
+  const name = swatch.name && swatch.name !== swatch.label ? html` <code>${swatch.name}</code>` : nothing;
   return html`${chip(swatch)}${inWordsOf(isa, swatch.label)}${name}`;
 }
 

@@ -80,7 +80,12 @@ export function stagesFromIssue(event: EventRow, instruction: Instruction, lanes
     { start: issue, end: issue + 1, swatch: partial ? partlyActive : stateOf("selected"), names: ["issue", "I"] },
     { start: issue + 1, end: begins, swatch: queued, names: ["queue", "Q"] },
     level > 0
-      ? { start: begins, end: ends, swatch: memory, names: [levelNames[level], "M"] }
+      ? {
+          start: begins,
+          end: ends,
+          swatch: memory,
+          names: [levelNames[level], levelNames[level].split(" ")[0], "mem", "M"],
+        }
       : { start: begins, end: ends, swatch: executing, names: [unitNames[unit], "X"] },
     { start: ends, end: done, swatch: writeBack, names: ["write", "W"] },
   ];

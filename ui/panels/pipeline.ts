@@ -36,7 +36,7 @@ export class PipelinePanel extends TimelinePanel<PipelineTrack> {
     );
     const to = Math.max(...events.map(({ done }) => done));
     const margin = (to - from) / 20 + 2;
-    return { from: from - margin, to: to + margin };
+    return { from: from - margin, to: Math.max(to + margin, from + (this.scale.right - this.scale.left) / 16) };
   }
 
   /** A screenful of rows is a sliver of a whole run, so the panel opens zoomed in on them. */

@@ -132,7 +132,7 @@ export const states: readonly Swatch[] = stateNames.map((name) => ({ ...swatches
 
 /** An issue in which some lanes sit idle. The timelines draw it apart from a full one. */
 export const partlyActive: Swatch = {
-  label: "issuing, some lanes idle",
+  label: "some lanes idle",
   meaning: "The warp issues, but only some of its lanes take part.",
   light: "#22b07d",
   dark: "#1f9b6f",

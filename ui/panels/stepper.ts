@@ -1,7 +1,7 @@
 // Chooses a warp and steps through its instructions, for the panels that are about one warp.
 import { css, html, type TemplateResult } from "lit";
 import type { Store } from "../state/store.ts";
-import type { Outline } from "./answers.ts";
+import { kernelAt, type Outline } from "./answers.ts";
 import { choose, stepWarp } from "./choose.ts";
 import { chooser } from "./timeline/parts.ts";
 import { inWordsOf } from "./words.ts";
@@ -31,9 +31,9 @@ export const stepperStyles = css`
 
 /** Needs `stepperStyles`, and goes in an element of the class "controls". With no warp chosen it shows `fallback`. */
 export function stepper(store: Store, outline: Outline, fallback: number | null = null): TemplateResult {
-  const { cycle, kernel, slot } = store.state.selection;
+  const { cycle, slot } = store.state.selection;
   const chosen = slot ?? fallback;
-  const count = Math.max(outline.kernels[kernel]?.slots ?? 1, (chosen ?? 0) + 1);
+  const count = Math.max(kernelAt(outline, cycle)?.slots ?? 1, (chosen ?? 0) + 1);
   const slots = Array.from({ length: count }, (_, i): [number | null, string] => [i, `${i}`]);
   const choices = chosen === null ? [[null, "none"] as const, ...slots] : slots;
   const step = (direction: 1 | -1) => () => {

@@ -88,7 +88,7 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
 
   protected rows({ rows }: Warps): WarpRow[] {
     const { outline } = this;
-    const perBlock = outline?.kernels[kernelAt(outline, this.#moment)]?.warps ?? 1;
+    const perBlock = (outline && kernelAt(outline, this.#moment)?.warps) || 1;
     const groupOf = (row: SlotRow) =>
       this.panel.grouping === "block" ? Math.floor(row.slot / perBlock) : row.scheduler;
     return rows.map((row, index) => ({ ...row, index, group: groupOf(row) })).sort((a, b) => a.group - b.group);
@@ -222,8 +222,16 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
 
   swatches(): Swatch[] {
     const rows = this.data?.rows ?? [];
-    const [issuing, ...stalls] = states.filter((_, state) => rows.some(({ cycles }) => cycles[state] > 0));
-    return issuing ? [issuing, partlyActive, ...stalls] : [];
+    const totals = states.map((swatch, state) => ({
+      swatch,
+      sum: rows.reduce((sum, row) => sum + row.cycles[state], 0),
+    }));
+    // The commonest first, in case the legend has no room for all.
+    const stalls = totals
+      .slice(1)
+      .filter(({ sum }) => sum > 0)
+      .sort((a, b) => b.sum - a.sum);
+    return [states[0], partlyActive, ...stalls.map(({ swatch }) => swatch)];
   }
 
   hint(): string {

@@ -46,17 +46,17 @@ type kernelGrid struct {
 // A stay is a block in its slot. If blocks are left out of the record, it lasts until the next that is listed.
 type stay struct {
 	record.Block
-	kernel, wave int
+	wave int
 }
 
 func blocks(run *replay.Run, w window, out *arrays) (*blocksView, error) {
 	v := &blocksView{
 		Slots: 1, SMs: make([]smBlocks, run.Config.SMs), Kernels: []kernelGrid{},
-		Blocks: newTable("sm", "slot", "start", "end", "kernel", "wave", "x", "y", "z"),
+		Blocks: newTable("sm", "slot", "start", "end", "wave", "x", "y", "z"),
 	}
 	var stays []stay
-	for position, k := range run.Kernels() {
-		stays = append(stays, staysOf(k, position)...)
+	for _, k := range run.Kernels() {
+		stays = append(stays, staysOf(k)...)
 		v.Kernels = append(v.Kernels, kernelGrid{k.Launch.Grid.Count(), k.Occupancy.Blocks, max(k.BlockStride, 1), tailOf(k)})
 	}
 	for _, s := range stays {
@@ -84,7 +84,7 @@ func blocks(run *replay.Run, w window, out *arrays) (*blocksView, error) {
 
 func (v *blocksView) add(s stay) {
 	if v.Blocks.rows() <= maxMarks {
-		v.Blocks.add(int64(s.SM), int64(s.Slot), s.Start, s.End, int64(s.kernel), int64(s.wave),
+		v.Blocks.add(int64(s.SM), int64(s.Slot), s.Start, s.End, int64(s.wave),
 			int64(s.Index[0]), int64(s.Index[1]), int64(s.Index[2]))
 	}
 	p := v.Picture
@@ -104,11 +104,11 @@ func (v *blocksView) add(s stay) {
 }
 
 // staysOf numbers a kernel's blocks, from 1, by their turn in their slot.
-func staysOf(k *record.Kernel, position int) []stay {
+func staysOf(k *record.Kernel) []stay {
 	stays := make([]stay, len(k.Blocks))
 	latest := map[[2]int32]*stay{}
 	for i, block := range k.Blocks {
-		stays[i] = stay{block, position, 1}
+		stays[i] = stay{block, 1}
 		place := [2]int32{block.SM, block.Slot}
 		if before := latest[place]; before != nil {
 			stays[i].wave = before.wave + 1

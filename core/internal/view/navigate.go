@@ -22,10 +22,10 @@ type selection struct {
 	Instruction int32 `json:"instruction"`
 }
 
-func selectionOf(run *replay.Run, t *record.Timeline, event int32) *selection {
+func selectionOf(t *record.Timeline, event int32) *selection {
 	e := &t.Events[event]
 	w := &t.Warps[e.Warp]
-	return &selection{moment{t.SM, w.Slot, e.Issue}, positionOf(run, w.Kernel), e.Instruction}
+	return &selection{moment{t.SM, w.Slot, e.Issue}, w.Kernel, e.Instruction}
 }
 
 // warpAt returns the timeline and the warp of a moment; the warp is record.None if the slot is empty.
@@ -44,7 +44,7 @@ func at(run *replay.Run, m moment) (*selection, error) {
 		return nil, err
 	}
 	span, _ := t.SpanAt(warp, m.Cycle)
-	return &selection{m, positionOf(run, t.Warps[warp].Kernel), span.Instruction}, nil
+	return &selection{m, t.Warps[warp].Kernel, span.Instruction}, nil
 }
 
 type stepParams struct {
@@ -80,7 +80,7 @@ func (p stepParams) first(run *replay.Run, from, to int64, accepts func(*record.
 		for event := range s.inOrder(p.Direction) {
 			e := &s.Events[event]
 			if w := &s.Warps[e.Warp]; (p.Slot == nil || w.Slot == *p.Slot) && accepts(w, e) {
-				found = selectionOf(run, s.Timeline, event)
+				found = selectionOf(s.Timeline, event)
 				return false
 			}
 		}
@@ -144,13 +144,13 @@ func (q quarry) wants(index int32) bool {
 
 // quarries returns them in the order in which the search meets them.
 func (p *findParams) quarries(run *replay.Run) (quarries []quarry, instructions int64) {
-	for position, k := range run.Kernels() {
+	for _, k := range run.Kernels() {
 		q := quarry{k.Start, endOf(run, k), make([]bool, len(k.Instructions))}
 		for i := range k.Instructions {
 			instructions += k.Instructions[i].Issued
 			q.wanted[i] = k.Instructions[i].Issued > 0 && p.wants(k.Launch.Instructions[i])
 		}
-		if (p.Kernel == nil || *p.Kernel == position) && slices.Contains(q.wanted, true) {
+		if (p.Kernel == nil || *p.Kernel == k.Number) && slices.Contains(q.wanted, true) {
 			quarries = append(quarries, q)
 		}
 	}
@@ -207,7 +207,7 @@ func (p *findParams) worst(run *replay.Run, quarries []quarry) (*selection, erro
 				for span := range s.Spans(warp, s.from, s.to) {
 					if span.End-span.Start > longest && p.blames(s.Timeline, warp, span, q) {
 						w := &s.Warps[warp]
-						found = &selection{moment{p.SM, w.Slot, span.Start}, positionOf(run, w.Kernel), span.Instruction}
+						found = &selection{moment{p.SM, w.Slot, span.Start}, w.Kernel, span.Instruction}
 						longest = span.End - span.Start
 					}
 				}

@@ -20,11 +20,12 @@ type runOutline struct {
 }
 
 type kernelOutline struct {
-	Name  string `json:"name"`
-	Start int64  `json:"start"`
-	End   int64  `json:"end"`
-	Warps int    `json:"warps"` // of a block
-	Slots int    `json:"slots"` // that it fills on an SM
+	Number int    `json:"number"`
+	Name   string `json:"name"`
+	Start  int64  `json:"start"`
+	End    int64  `json:"end"`
+	Warps  int    `json:"warps"` // of a block
+	Slots  int    `json:"slots"` // that it fills on an SM
 }
 
 func outline(run *replay.Run, _ struct{}) (*runOutline, error) {
@@ -35,7 +36,9 @@ func outline(run *replay.Run, _ struct{}) (*runOutline, error) {
 	}
 	for _, k := range run.Kernels() {
 		o.ISA, o.Lanes = k.Launch.ISA, k.Launch.WarpSize
-		o.Kernels = append(o.Kernels, kernelOutline{names.Display(k.Launch.Name), k.Start, endOf(run, k), k.Launch.Warps(), slotsFilled(run, k)})
+		o.Kernels = append(o.Kernels, kernelOutline{
+			k.Number, names.Display(k.Launch.Name), k.Start, endOf(run, k), k.Launch.Warps(), slotsFilled(run, k),
+		})
 	}
 	return o, nil
 }

@@ -127,12 +127,6 @@ func endOf(run *replay.Run, k *record.Kernel) int64 {
 // launchOf returns the launch of a kernel's number.
 func launchOf(run *replay.Run, kernel int) *isa.Kernel { return run.Program.Kernels()[kernel] }
 
-// positionOf returns where a kernel's number is among the kernels that ran.
-func positionOf(run *replay.Run, kernel int) int {
-	kernels := run.Kernels()
-	return sort.Search(len(kernels), func(i int) bool { return kernels[i].Number >= kernel })
-}
-
 // An instruction is a static instruction, as a panel names it.
 type instruction struct {
 	Kernel   int          `json:"kernel"`
@@ -153,7 +147,7 @@ func instructionOf(run *replay.Run, kernel int, index int32) *instruction {
 	}
 	in := list[index]
 	return &instruction{
-		positionOf(run, kernel), index, in.Text, mnemonic(in.Text), in.Opcode.String(), len(in.Writes) > 0, in.Line, in.Source,
+		kernel, index, in.Text, mnemonic(in.Text), in.Opcode.String(), len(in.Writes) > 0, in.Line, in.Source,
 	}
 }
 

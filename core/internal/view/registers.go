@@ -87,7 +87,7 @@ func registers(run *replay.Run, p registersParams, out *arrays) (*registersView,
 		return nil, err
 	}
 	w := &t.Warps[warp]
-	v := &registersView{moment: p.moment, Warp: nameOf(run, w), Registers: []register{}, Operands: []register{}, Paths: []path{}}
+	v := &registersView{moment: p.moment, Warp: nameOf(w), Registers: []register{}, Operands: []register{}, Paths: []path{}}
 	last := &isa.Instruction{}
 	if issued := issuedBefore(t, warp, p.Cycle+1); issued > 0 {
 		v.Last = issueOf(run, t, w.Events[issued-1])

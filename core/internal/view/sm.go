@@ -44,7 +44,7 @@ func smAt(run *replay.Run, m moment, out *arrays) (*smView, error) {
 		}
 		span, _ := t.SpanAt(int32(i), cycle)
 		v.Slots = max(v.Slots, w.Slot+1)
-		v.Warps = append(v.Warps, warpView{nameOf(run, w), span.State, known.number(w.Kernel, span.Instruction)})
+		v.Warps = append(v.Warps, warpView{nameOf(w), span.State, known.number(w.Kernel, span.Instruction)})
 	}
 	last := t.EventAt(cycle + 1)
 	for event := max(0, last-maxLookBack); event < last && v.Events.rows() < maxMarks; event++ {

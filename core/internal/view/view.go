@@ -2,7 +2,7 @@
 // only what is in view: a little JSON, and typed arrays for whatever grows with the window.
 //
 // A warp is always named by SM, warp slot and cycle. Those hold in every replay and in a link;
-// positions in a record.Timeline do not. A kernel is named by its position among those that ran.
+// positions in a record.Timeline do not. A kernel is named by its place in the program, from 0.
 package view
 
 import (

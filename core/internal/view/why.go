@@ -37,8 +37,8 @@ type warpName struct {
 	Index     int     `json:"index"`
 }
 
-func nameOf(run *replay.Run, w *record.Warp) warpName {
-	return warpName{w.Slot, w.Scheduler, positionOf(run, w.Kernel), w.Block, w.Index}
+func nameOf(w *record.Warp) warpName {
+	return warpName{w.Slot, w.Scheduler, w.Kernel, w.Block, w.Index}
 }
 
 // An issue is a record.Event in full.
@@ -66,7 +66,7 @@ func issueOf(run *replay.Run, t *record.Timeline, event int32) *issue {
 	e := &t.Events[event]
 	w := &t.Warps[e.Warp]
 	i := &issue{
-		Warp: nameOf(run, w), Instruction: instructionOf(run, w.Kernel, e.Instruction),
+		Warp: nameOf(w), Instruction: instructionOf(run, w.Kernel, e.Instruction),
 		Issue: e.Issue, Start: e.Start, Done: e.Done, Interval: int64(e.Interval), Unit: e.Unit, Level: e.Level,
 		MaskLow: uint32(e.Mask), MaskHigh: uint32(e.Mask >> 32), Lanes: bits.OnesCount64(e.Mask),
 	}
@@ -95,7 +95,7 @@ func why(run *replay.Run, m moment) (*explanation, error) {
 	span, _ := t.SpanAt(warp, m.Cycle)
 	own := nextIssue(t, warp, m.Cycle)
 	x := &explanation{
-		moment: m, Warp: nameOf(run, w), State: span.State, From: span.Start, To: span.End, Unit: span.Unit,
+		moment: m, Warp: nameOf(w), State: span.State, From: span.Start, To: span.End, Unit: span.Unit,
 		Instruction: instructionOf(run, w.Kernel, span.Instruction), Own: issueOf(run, t, own),
 	}
 	if span.State != record.Selected {

@@ -29,7 +29,9 @@ export function drawAxis(pen: Pen, scale: Scale): void {
       const x = scale.x(cycle);
       pen.fill(x, 6, x + 1, axisHeight, border);
       pen.fill(x, axisHeight, x + 1, pen.height, grid);
-      pen.text(whole(cycle), x + 4, axisHeight / 2, { colour: muted });
+      const label = whole(cycle);
+      const fits = x >= scale.left - 1 && x + 4 + pen.measure(label) <= pen.width;
+      if (fits) pen.text(label, x + 4, axisHeight / 2, { colour: muted });
     }
   });
 }

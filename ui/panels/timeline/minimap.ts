@@ -9,9 +9,10 @@ import type { Track, TrackHost } from "./track.ts";
 /** The colours of a picture of warps, by code. */
 export const warpPalette = [...states, partlyActive];
 
-export const minimapHeight = 30;
+export const minimapHeight = 28;
 
 export class Minimap {
+  width = 0;
   readonly #pictures: Map<Track, Answer<object, Picture>>;
 
   constructor(
@@ -32,16 +33,19 @@ export class Minimap {
   }
 
   get scale(): Scale {
-    const { cycles, scale } = this.host;
-    return new Scale({ from: 0, to: cycles }, scale.left, scale.right);
+    return new Scale({ from: 0, to: this.host.cycles }, 2, this.width - 2);
+  }
+
+  get ready(): boolean {
+    return [...this.#pictures].every(([track, { value, error }]) => !track.run || value || error);
   }
 
   draw(pen: Pen): void {
+    pen.begin(this.width, minimapHeight);
     const { scale } = this;
-    const { accent, muted, raised, surface } = pen.colours;
+    const { accent, raised, surface } = pen.colours;
     const [top, bottom] = [2, pen.height - 2];
     const shown = [...this.#pictures].filter(([track]) => track.run);
-    pen.text(scale.left > 64 ? "whole run" : "all", scale.left - 8, pen.height / 2, { colour: muted, align: "right" });
     pen.fill(scale.left, top, scale.right, bottom, raised);
     for (const [i, [track, answer]] of shown.entries()) {
       const [from, to] = [i, i + 1].map((edge) => top + (edge * (bottom - top)) / shown.length);

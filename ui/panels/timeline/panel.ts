@@ -12,7 +12,7 @@ import { counted, whole } from "../words.ts";
 import { axisHeight, drawAxis, drawCursor, drawKernels, kernelsHeight } from "./axis.ts";
 import { Camera } from "./camera.ts";
 import { followGestures, type GestureTarget } from "./gestures.ts";
-import { Minimap, minimapHeight } from "./minimap.ts";
+import { Minimap } from "./minimap.ts";
 import { chooser, tooltip, transcriptTable } from "./parts.ts";
 import { type Box, Pen, type Point } from "./pen.ts";
 import { confined } from "./range.ts";
@@ -31,7 +31,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
   protected readonly tracks: readonly [T, T] = [this.track("run"), this.track("pinned")];
   readonly #minimap = new Minimap(this, this.tracks);
   readonly #why = explanationFor(this);
-  readonly #resizes = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
+  readonly #resizes = new ResizeObserver((entries) => this.#resize(entries));
   readonly #pens = new Map<string, Pen>();
   /** The size of the plot. */
   protected size: Point = { x: 0, y: 0 };
@@ -101,7 +101,9 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
 
   override connectedCallback(): void {
     super.connectedCallback();
-    void this.updateComplete.then(() => this.isConnected && this.#resizes.observe(this.#part(".plot")));
+    void this.updateComplete.then(() => {
+      if (this.isConnected) for (const part of [".plot", ".minimap"]) this.#resizes.observe(this.#part(part));
+    });
   }
 
   override disconnectedCallback(): void {
@@ -111,9 +113,14 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     this.#frame = 0;
   }
 
-  #resize({ width, height }: DOMRectReadOnly): void {
-    this.size = { x: width, y: height };
-    this.requestUpdate();
+  /** Draws at once, or the browser would show a frame of the old picture stretched. */
+  #resize(entries: ResizeObserverEntry[]): void {
+    for (const { target, contentRect } of entries) {
+      if (target.matches(".plot")) this.size = { x: contentRect.width, y: contentRect.height };
+      else this.#minimap.width = contentRect.width;
+    }
+    this.draw();
+    requestAnimationFrame(() => this.requestUpdate());
   }
 
   protected override firstUpdated(): void {
@@ -144,12 +151,10 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     const box = this.boxOf(this.tracks[0]);
     if (box) pen.within({ ...box, left: scale.left - 2 }, () => this.tracks[0].annotate(pen, box));
 
-    const small = this.#pen(".minimap canvas");
-    small.begin(this.size.x, minimapHeight);
-    this.#minimap.draw(small);
+    if (this.#minimap.width > 0) this.#minimap.draw(this.#pen(".minimap canvas"));
     this.#part(".labels").hidden = !this.#shown.some((track) => track.scrolls);
-    const settled = this.#shown.every((track) => track.ready || track.error) && !this.camera.gliding;
-    this.setAttribute("aria-busy", String(!settled));
+    const answered = this.#shown.every((track) => track.ready || track.error) && this.#minimap.ready;
+    this.setAttribute("aria-busy", String(!answered || this.camera.gliding));
   }
 
   #pen(selector: string): Pen {
@@ -256,7 +261,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     actions[event.key]();
   }
 
-  #toolbar(): TemplateResult {
+  #toolbar(cycles: string): TemplateResult {
     const [track] = this.tracks;
     const sms = Array.from({ length: track.outline?.sms ?? 1 }, (_, sm) => [sm, `${sm}`] as const);
     const { from, to } = this.scale.range;
@@ -268,6 +273,9 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     return html`<div class="toolbar">
       ${sms.length > 1 ? chooser(track.say("SM"), sms, track.sm, (sm) => this.store.select({ sm }), false) : nothing}
       ${this.options()}
+      <div class="minimap" title="The whole run. Drag to move along it.">
+        <canvas role="img" aria-label="The whole run, of which ${cycles} are in view"></canvas>
+      </div>
       <div class="zoom">
         <button class="quiet" aria-label="Zoom out" title="Zoom out (-)" ?disabled=${all}
           @click=${() => this.camera.magnify(0.5)}>−</button>
@@ -301,7 +309,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     const error = this.#shown.find((track) => track.error)?.error;
     const cycles = `cycles ${whole(Math.floor(from))} to ${whole(Math.ceil(to) - 1)}`;
     const label = `${this.tracks[0].say(this.subject)}, ${cycles}. Arrow keys move the selection; plus and minus zoom.`;
-    return html`${this.#toolbar()}
+    return html`${this.#toolbar(cycles)}
       <div class="body">
         <div class="plot" role="application" aria-roledescription="timeline" aria-label=${label} tabindex="0"
           ?inert=${this.#asText} @keydown=${this.#onKey}>
@@ -317,7 +325,6 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
             : nothing
         }
       </div>
-      <div class="minimap"><canvas role="img" aria-label="The whole run, of which ${cycles} are in view"></canvas></div>
       ${legend([...new Set(this.#shown.flatMap((track) => track.swatches()))], isa)}
       <p class="caption" tabindex="0" aria-live=${this.state.playing ? "off" : "polite"}>
         ${error ? html`<span role="alert">${error.message}</span>` : this.caption()}

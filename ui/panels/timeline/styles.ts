@@ -1,4 +1,4 @@
-// The look of a timeline panel: toolbar, canvas, minimap, legend and caption, from the top down.
+// The look of a timeline panel: toolbar with the minimap, canvas, legend and caption, from the top down.
 import { css } from "lit";
 
 export const timelineStyles = css`
@@ -72,9 +72,8 @@ export const timelineStyles = css`
   }
   .minimap {
     position: relative;
-    flex: none;
-    height: 30px;
-    margin-top: 4px;
+    flex: 1 1 0;
+    height: 28px;
     cursor: ew-resize;
   }
   .transcript {
@@ -112,7 +111,11 @@ export const timelineStyles = css`
   }
   .legend {
     flex: none;
-    padding: 4px 10px;
+    max-height: 36px;
+    margin: 4px 0;
+    padding: 0 10px;
+    overflow-y: auto;
+    scrollbar-width: thin;
   }
   .caption {
     flex: none;
@@ -129,7 +132,12 @@ export const timelineStyles = css`
   }
   @container (max-width: 560px) {
     .toolbar {
+      flex-wrap: wrap;
       gap: 2px 5px;
+    }
+    .minimap {
+      flex-basis: 100%;
+      order: 1;
     }
     .toolbar label.optional > span {
       position: absolute;
@@ -137,7 +145,7 @@ export const timelineStyles = css`
     }
     .legend {
       flex-wrap: nowrap;
-      overflow-x: auto;
+      overflow: auto hidden;
     }
     .caption {
       height: calc(5.8em + 11px);
