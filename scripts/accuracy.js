@@ -3,24 +3,33 @@
 //   node scripts/accuracy.js FOLDER
 //
 // FOLDER has a folder for each topic, with NAME.launch.json, NAME.expect.json and NAME.traceg.xz.
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { root } from "./project.js";
+import { root, run } from "./project.js";
 
+/** @typedef {{name: string, hardware: number, trace?: number, ptx: number, cuda: number}} Row */
+/** @typedef {{key: "trace" | "ptx" | "cuda", title: string}} Kind */
+
+/** @type {Kind[]} */
 const kinds = [
   { key: "trace", title: "SASS traces" },
   { key: "ptx", title: "PTX from nvcc" },
   { key: "cuda", title: "CUDA, by Warpline's compiler" },
 ];
 
-/** Returns the hardware's cycles for one case, and the simulator's from each kind of input. */
+/**
+ * Returns the hardware's cycles for one case, and the simulator's from each kind of input.
+ * @param {string} launchFile
+ * @param {string} scratch
+ * @returns {Row}
+ */
 function measure(launchFile, scratch) {
   const stem = launchFile.replace(/\.launch\.json$/, "");
   const { hardware } = JSON.parse(readFileSync(`${stem}.expect.json`, "utf8"));
+  /** @param {string} file */
   const cycles = (file) =>
-    JSON.parse(execFileSync(join(scratch, "warpline"), ["run", file, "--gpu", hardware.gpu, "--json"])).cycles;
+    JSON.parse(run(join(scratch, "warpline"), ["run", resolve(file), "--gpu", hardware.gpu, "--json"])).cycles;
 
   const launch = JSON.parse(readFileSync(launchFile, "utf8"));
   const program = resolve(dirname(launchFile), launch.program.replace(/\.ptx$/, ".cu"));
@@ -39,9 +48,17 @@ const size = 250;
 const margin = { left: 62, top: 30, bottom: 66, between: 26 };
 const [least, most] = [1000, 400_000];
 
-/** Returns where a count of cycles lies along a logarithmic axis. */
+/**
+ * Returns where a count of cycles lies along a logarithmic axis.
+ * @param {number} cycles
+ */
 const along = (cycles) => Number(((size * Math.log(cycles / least)) / Math.log(most / least)).toFixed(1));
 
+/**
+ * @param {Kind} kind
+ * @param {number} index
+ * @param {Row[]} rows
+ */
 function panel({ key, title }, index, rows) {
   const ticks = [1000, 10_000, 100_000].map((cycles) => {
     const [at, label] = [along(cycles), cycles.toLocaleString("en")];
@@ -54,7 +71,7 @@ ${index === 0 ? `<text x="-5" y="${size - at + 4}" text-anchor="end">${label}</t
     .filter((row) => row[key])
     .map((row) => {
       const fill = row.name.endsWith(".large") ? "#0b6bcb" : "none";
-      return `<circle cx="${along(row.hardware)}" cy="${(size - along(row[key])).toFixed(1)}" r="2.6" fill="${fill}" stroke="#0b6bcb"/>`;
+      return `<circle cx="${along(row.hardware)}" cy="${(size - along(row[key] ?? 0)).toFixed(1)}" r="2.6" fill="${fill}" stroke="#0b6bcb"/>`;
     });
   return `<g transform="translate(${margin.left + index * (size + margin.between)} ${margin.top})">
 <text x="${size / 2}" y="-10" text-anchor="middle" font-weight="bold">${title}</text>
@@ -65,6 +82,7 @@ ${points.join("\n")}
 </g>`;
 }
 
+/** @param {Row[]} rows */
 function plot(rows) {
   const width = margin.left + kinds.length * (size + margin.between);
   const height = margin.top + size + margin.bottom;
@@ -86,9 +104,10 @@ if (!folder) {
 }
 const scratch = mkdtempSync(join(tmpdir(), "warpline-"));
 try {
-  execFileSync("go", ["build", "-o", join(scratch, "warpline"), "./cmd/warpline"], { cwd: root, stdio: "inherit" });
-  const launches = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".launch.json"));
+  run("go", ["build", "-o", join(scratch, "warpline"), "./cmd/warpline"]);
+  const launches = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".launch.json"));
   const rows = launches.sort().map((file) => measure(join(folder, file), scratch));
+  /** @type {(keyof Row)[]} */
   const columns = ["name", "hardware", ...kinds.map((kind) => kind.key)];
   const lines = [columns, ...rows.map((row) => columns.map((column) => row[column]))];
   writeFileSync(join(root, "docs/accuracy.csv"), lines.map((line) => `${line.join(",")}\n`).join(""));

@@ -52,7 +52,6 @@ func (d *Device) Run(until, instructions int64) error {
 	began := x.Issued
 	// SMs run ahead of each other, but never past the horizon, where the run can stop.
 	horizon := d.cycle
-	lead := min(max(instructions/int64(x.Config.SMs*x.Config.Schedulers), 1), longestLead)
 	for d.err == nil {
 		if d.err = d.changeKernel(); d.err != nil || d.done || x.Broke {
 			break
@@ -61,7 +60,8 @@ func (d *Device) Run(until, instructions int64) error {
 			if d.cycle >= until || x.Issued-began >= instructions {
 				break
 			}
-			horizon = min(d.cycle+lead, until)
+			lead := min(instructions/int64(max(len(d.sms), 1)), longestLead) // at about one a cycle for each SM
+			horizon = min(d.cycle+max(lead, 1), until)
 		}
 		var next int64
 		if next, d.err = d.step(horizon); d.err != nil {

@@ -2,7 +2,7 @@ package replay
 
 const (
 	// slice is the warp instructions between two chances to cancel.
-	slice = 4096
+	slice = 1 << 14
 
 	// firstSpacing is the warp instructions between checkpoints, until they are first thinned.
 	firstSpacing = 1 << 16
