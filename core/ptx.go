@@ -1,7 +1,8 @@
 package core
 
-import "warpline/isa"
+import (
+	"warpline/isa"
+	"warpline/isa/ptx"
+)
 
-func parsePTX(file, _ string) (isa.Module, error) {
-	return nil, isa.Errorf(file, 0, "this build cannot read PTX")
-}
+func parsePTX(file, text string) (isa.Module, error) { return ptx.Parse(file, text) }

@@ -52,6 +52,7 @@ func (p *program) compile(v variant) (*code, error) {
 	for _, c.f = range c.functions {
 		c.compileFunction()
 	}
+	c.markConfined(p.setup.CheckShared)
 	return c.code, nil
 }
 

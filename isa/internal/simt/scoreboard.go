@@ -104,3 +104,18 @@ func pressure(spans []span, registers []Register, chosen func(Reg) bool) int {
 	}, func(r Reg) { live -= words(r) })
 	return most
 }
+
+// markConfined marks the instructions that touch nothing outside their block. While mistakes are
+// looked for, any that is not deferred may lead to a warning.
+func (c *code) markConfined(checked bool) {
+	mayBreak := func(o op) bool { return o.kind == Custom && !o.Custom.Members }
+	reachesOut := func(o op) bool {
+		return o.detail != nil && o.Access != nil && o.kind != request && !o.Access.Quiet && (o.kind == Copy || o.Access.Space != Shared)
+	}
+	if slices.ContainsFunc(c.steps, func(s step) bool { return slices.ContainsFunc(s.ops, mayBreak) }) {
+		return
+	}
+	for i, s := range c.steps {
+		c.instructions[i].Confined = s.deferred || !checked && !slices.ContainsFunc(s.ops, reachesOut)
+	}
+}

@@ -191,12 +191,12 @@ func (b *builder) convertAddress() {
 	b.emit(simt.Computed(alu.Add(alu.U64, alu.Mode{}).Func(), d, from, simt.Imm(window)))
 }
 
-// testSpace lowers isspacep. Constants and arguments lie in global memory, as far as it can tell.
+// testSpace lowers isspacep. The window of the arguments lies within the global one.
 func (b *builder) testSpace() {
 	operands, space, bits := b.operands(2, 2), b.windowSpace(), b.tree.AddressBits
 	test := alu.Lift(func(address, _, _, _ uint64) uint64 {
 		found := simt.SpaceOf(address, bits)
-		return truth(found == space || space == simt.Global && found >= simt.Constant)
+		return truth(found == space || space == simt.Global && found == simt.Param)
 	})
 	b.is(isa.IntCompare)
 	address := b.source(operands[1], b.pointerType(), exactly)
