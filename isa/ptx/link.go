@@ -6,6 +6,7 @@ import (
 	"warpline/isa"
 	"warpline/isa/internal/simt"
 	"warpline/isa/ptx/internal/lower"
+	"warpline/isa/ptx/internal/ptxas"
 )
 
 // Link lowers the module afresh, since what it does to the code depends on the setup.
@@ -17,6 +18,9 @@ func (m *module) Link(setup isa.Setup) (isa.Program, error) {
 	for _, body := range lowered.Bodies {
 		launched := slices.ContainsFunc(setup.Launches, func(l isa.Launch) bool { return l.Kernel == body.Name })
 		if body.Refusal == nil && (launched || !body.Kernel) {
+			if !setup.AsWritten {
+				ptxas.Run(body)
+			}
 			body.Finish()
 		}
 	}

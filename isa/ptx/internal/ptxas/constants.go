@@ -1,0 +1,143 @@
+package ptxas
+
+import (
+	"slices"
+
+	"warpline/isa"
+	"warpline/isa/internal/simt"
+)
+
+// Parameters and the sizes of the grid lie in a bank of constant memory. Each is loaded where it is
+// first needed, outside any loop: into a uniform register, which the warp has one of, if every
+// instruction that reads it has room for one, and otherwise into a register of each lane.
+
+// constantLine returns the line of the constant cache that holds a byte of a variable.
+func constantLine(offset int64) uint16 {
+	const lineBytes, lines = 128, 512
+	return uint16(1 + uint64(offset)/lineBytes%lines)
+}
+
+// useUniformUnit gives the uniform unit the integer arithmetic that is the same in every thread,
+// unless its result is compared or goes to memory.
+func (f *function) useUniformUnit() {
+	perLane := f.tainted(func(n *node) bool {
+		if o, ok := n.special(); ok {
+			return !fixedInLaunch(o.Special)
+		}
+		if !n.pure() || n.guarded() {
+			return true
+		}
+		if n.code[0].folded {
+			return false
+		}
+		return !n.is("add", "sub", "mul", "mad", "shl", "shr", "and", "or", "xor", "mov") || !whole(n.typ()) || n.Has("wide") ||
+			len(n.Dst) != 1 || slices.ContainsFunc(f.usage[n.Dst[0]].readers, func(r *node) bool { return r.is("setp") || !r.pure() })
+	})
+	f.eachNode(func(n *node) {
+		if len(n.Dst) != 1 || n.Dst[0] == simt.NoReg || perLane[n.Dst[0]] || n.code[0].folded {
+			return
+		}
+		for _, i := range n.code {
+			i.opcode, i.flexible, i.name = isa.Uniform, false, "uniform"
+		}
+	})
+}
+
+// add returns an instruction that the assembler adds for a node's sake.
+func add(n *node, name string, opcode isa.Opcode, reads, writes []reg) *instruction {
+	return &instruction{name: name, opcode: opcode, node: n, added: true, reads: reads, writes: writes}
+}
+
+// loadConstants adds the loads from the constant bank, and a kernel's first instructions.
+func (f *function) loadConstants() {
+	perLane := f.constantsPerLane()
+	loops, looping := f.outerLoops()
+	loaded := map[reg]bool{}
+	descriptor := []reg{f.temporary(0)} // says how global memory is to be cached
+	f.constants[descriptor[0]] = f.Kernel
+	for _, b := range f.blocks {
+		var code []*instruction
+		for _, i := range b.code {
+			if f.Kernel && i.performs && i.node.spaces()&globalSpace != 0 && i.node.accessesMemory() {
+				i.reads = slices.Concat(i.reads, descriptor)
+			}
+			for _, r := range i.reads {
+				if !f.constants[r] || loaded[r] {
+					continue
+				}
+				loaded[r] = true
+				if first := loops[b.index].first; looping[b.index] && first > 0 {
+					f.blocks[first-1].append(f.load(r, i.node, perLane[r])...)
+				} else {
+					code = append(code, f.load(r, i.node, perLane[r])...)
+				}
+			}
+			code = append(code, i)
+		}
+		b.code = code
+	}
+	if first := f.blocks[0]; f.Kernel && len(first.nodes) > 0 {
+		stack := add(first.nodes[0], "LDC", isa.LoadConstant, nil, []reg{f.temporary(32)})
+		stack.purpose = "the stack pointer"
+		entry := &block{code: []*instruction{stack}}
+		if first.entered == 0 {
+			entry.absorb(first)
+			f.blocks = f.blocks[1:]
+		}
+		f.blocks = slices.Insert(f.blocks, 0, entry)
+		f.numberBlocks()
+	}
+}
+
+// append adds instructions to a block, before any jump that ends it.
+func (b *block) append(code ...*instruction) {
+	at := len(b.code)
+	if b.end() != nil {
+		at--
+	}
+	b.code = slices.Insert(b.code, at, code...)
+}
+
+// constantsPerLane finds the constants that some instruction needs in an ordinary register.
+func (f *function) constantsPerLane() map[reg]bool {
+	perLane := map[reg]bool{}
+	for _, b := range f.blocks {
+		for _, i := range b.code {
+			room := !i.immediate && !i.node.accessesMemory()
+			for _, r := range i.reads {
+				if f.constants[r] && i.opcode != isa.Uniform {
+					perLane[r], room = perLane[r] || !room, false
+				}
+			}
+		}
+	}
+	return perLane
+}
+
+// load returns the instructions that bring a constant to its reader.
+func (f *function) load(r reg, reader *node, perLane bool) []*instruction {
+	if r == f.window {
+		// A block's shared memory lies at its place among the blocks of its cluster.
+		place, start := []reg{f.temporary(0)}, []reg{f.temporary(0)}
+		code := []*instruction{
+			add(reader, "S2UR", isa.Special, nil, place),
+			add(reader, "UMOV", isa.Uniform, nil, start),
+			add(reader, "ULEA", isa.Uniform, slices.Concat(place, start), []reg{r}),
+		}
+		for _, i := range code {
+			i.purpose = "the start of shared memory"
+		}
+		return code
+	}
+	i := add(reader, "ULDC", isa.Uniform, nil, []reg{r})
+	if perLane {
+		i.name, i.opcode = "LDC", isa.LoadConstant
+	}
+	if int(r) < len(f.usage) {
+		i.node = f.usage[r].writers[0]
+		f.record(i.node, moved, "is loaded from the constant bank when line %d needs it", reader.line())
+	} else {
+		i.purpose = "the descriptor of global memory"
+	}
+	return []*instruction{i}
+}

@@ -1,0 +1,46 @@
+package ptxas
+
+import (
+	"slices"
+)
+
+// foldUnread folds each node whose result no machine instruction reads, and each constant.
+func (f *function) foldUnread() {
+	foldable := func(n *node) bool { return n.pure() && !n.guarded() }
+	writers := make([][]*node, len(f.Registers)+1)
+	var roots []reg
+	for _, o := range f.Results {
+		roots = append(roots, o.Reg)
+	}
+	f.eachNode(func(n *node) {
+		for _, i := range n.code {
+			for _, r := range i.writes {
+				writers[r] = appendOnce(writers[r], n)
+			}
+			if !foldable(n) {
+				roots = append(roots, i.reads...)
+			}
+		}
+	})
+	read := f.reach(roots, func(r reg, visit func(reg)) {
+		for _, n := range writers[r] {
+			for _, i := range n.code {
+				for _, source := range i.reads {
+					visit(source)
+				}
+			}
+		}
+	})
+	needed := func(i *instruction) bool {
+		return slices.ContainsFunc(i.writes, func(r reg) bool { return read[r] && !f.constants[r] })
+	}
+	for _, b := range f.blocks {
+		b.code = nil
+		for _, n := range b.nodes {
+			if foldable(n) && !slices.ContainsFunc(n.code, needed) {
+				n.code = []*instruction{{node: n, performs: true, folded: true}}
+			}
+			b.code = append(b.code, n.code...)
+		}
+	}
+}

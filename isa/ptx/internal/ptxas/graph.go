@@ -1,0 +1,194 @@
+package ptxas
+
+import (
+	"slices"
+
+	"warpline/isa"
+	"warpline/isa/internal/simt"
+	"warpline/isa/ptx/internal/ir"
+)
+
+// This file has the function's graph: its blocks, and who writes and reads each register.
+
+func newFunction(source *ir.Function) *function {
+	f := &function{
+		Function: source, blocks: make([]*block, len(source.Blocks)),
+		fates: map[int]isa.Rewrite{}, kept: map[int]bool{}, copies: map[string]int{}, constants: map[reg]bool{},
+	}
+	for i := range f.blocks {
+		f.blocks[i] = &block{noUnroll: source.Blocks[i].NoUnroll}
+	}
+	for i, b := range f.blocks {
+		for _, record := range source.Blocks[i].Records {
+			n := &node{Record: record}
+			if n.kind() == simt.Branch {
+				for _, target := range n.lastOp().Targets {
+					n.targets = append(n.targets, f.blocks[target])
+				}
+			}
+			b.nodes = append(b.nodes, n)
+		}
+	}
+	f.survey()
+	return f
+}
+
+// A usage says where a register is written and read.
+type usage struct {
+	writers, readers []*node
+	// exposed is true if some block may read the register before it writes it.
+	exposed bool
+	// shared is true if the caller writes or reads it.
+	shared bool
+}
+
+// single reports whether the register has only one instruction's result.
+func (u *usage) single() bool { return len(u.writers) == 1 && !u.shared }
+
+// survey numbers the blocks and nodes, and finds each register's usage.
+func (f *function) survey() {
+	f.numberBlocks()
+	f.usage = make([]usage, len(f.Registers)+1)
+	for _, o := range slices.Concat(f.Parameters, f.Results) {
+		f.usage[o.Reg].shared, f.usage[o.Reg].exposed = true, true
+	}
+	writtenIn, at := make([]*block, len(f.usage)), 0
+	for _, b := range f.blocks {
+		for _, n := range b.nodes {
+			n.block, n.at = b, at
+			at++
+			n.eachSource(func(r reg) {
+				u := &f.usage[r]
+				u.readers, u.exposed = appendOnce(u.readers, n), u.exposed || writtenIn[r] != b
+			})
+			n.eachResult(func(r reg) {
+				f.usage[r].writers = appendOnce(f.usage[r].writers, n)
+				if !n.guarded() {
+					writtenIn[r] = b
+				}
+			})
+		}
+	}
+}
+
+func appendOnce(list []*node, n *node) []*node {
+	if len(list) > 0 && list[len(list)-1] == n {
+		return list
+	}
+	return append(list, n)
+}
+
+func (f *function) numberBlocks() {
+	for i, b := range f.blocks {
+		b.index, b.entered = i, 0
+	}
+	for _, b := range f.blocks {
+		if end := b.end(); end != nil {
+			for _, target := range end.targets {
+				target.entered++
+			}
+		}
+	}
+}
+
+// next returns the block that follows b in the text, or nil.
+func (f *function) next(b *block) *block {
+	if b.index+1 < len(f.blocks) {
+		return f.blocks[b.index+1]
+	}
+	return nil
+}
+
+func (f *function) eachNode(visit func(*node)) {
+	for _, b := range f.blocks {
+		for _, n := range b.nodes {
+			visit(n)
+		}
+	}
+}
+
+// end returns the branch, return or exit that ends a block, or nil.
+func (b *block) end() *node {
+	if len(b.nodes) == 0 {
+		return nil
+	}
+	if n := b.nodes[len(b.nodes)-1]; n.kind() == simt.Branch || n.kind() == simt.Return || n.kind() == simt.Exit {
+		return n
+	}
+	return nil
+}
+
+// jump returns the branch that ends a block and its target, if it has exactly one.
+func (b *block) jump() (*node, *block) {
+	if n := b.end(); n != nil && len(n.targets) == 1 && len(n.lastOp().Src) == 0 {
+		return n, n.targets[0]
+	}
+	return nil, nil
+}
+
+// A loop is a run of blocks with a branch from the last back to the first, or several that overlap.
+type loop struct{ first, last int }
+
+// outerLoops returns, for each block, the outermost loop around it, or else the block by itself.
+func (f *function) outerLoops() (loops []loop, looping []bool) {
+	last := slices.Repeat([]int{-1}, len(f.blocks))
+	for _, b := range f.blocks {
+		if end := b.end(); end != nil {
+			for _, target := range end.targets {
+				if target.index <= b.index {
+					last[target.index] = b.index
+				}
+			}
+		}
+	}
+	for first := 0; first < len(f.blocks); first = len(loops) {
+		l := loop{first, first}
+		for i := first; i <= l.last; i++ {
+			l.last = max(l.last, last[i])
+		}
+		for range l.last - first + 1 {
+			loops, looping = append(loops, l), append(looping, last[first] >= 0)
+		}
+	}
+	return loops, looping
+}
+
+// temporary returns a new register that is never shown.
+func (f *function) temporary(bits int) reg { return f.NewRegister(simt.Register{Bits: bits}) }
+
+func (f *function) bits(r reg) int { return f.Registers[r-1].Bits }
+
+// reach returns the registers that can be reached from the seeds, by register.
+func (f *function) reach(seeds []reg, neighbours func(r reg, visit func(reg))) []bool {
+	reached := make([]bool, len(f.Registers)+1)
+	var work []reg
+	visit := func(r reg) {
+		if !reached[r] {
+			reached[r], work = true, append(work, r)
+		}
+	}
+	for _, r := range seeds {
+		visit(r)
+	}
+	for len(work) > 0 {
+		r := work[len(work)-1]
+		work = work[:len(work)-1]
+		neighbours(r, visit)
+	}
+	return reached
+}
+
+// tainted returns the results of the nodes that are seeds, and whatever is computed from them.
+func (f *function) tainted(seed func(*node) bool) []bool {
+	var seeds []reg
+	for r := range f.usage {
+		if f.usage[r].shared || slices.ContainsFunc(f.usage[r].writers, seed) {
+			seeds = append(seeds, reg(r))
+		}
+	}
+	return f.reach(seeds, func(r reg, visit func(reg)) {
+		for _, n := range f.usage[r].readers {
+			n.eachResult(visit)
+		}
+	})
+}

@@ -1,0 +1,211 @@
+package ptxas
+
+import (
+	"math/bits"
+	"slices"
+
+	"warpline/isa/internal/simt"
+)
+
+// widest is the most bytes that a lane can load or store at once.
+const widest = 16
+
+// mergeAccesses joins loads, or stores, of neighbouring words of shared memory into one wide
+// access, where the address is sure to be aligned for it. Constant memory is read in pairs.
+func (f *function) mergeAccesses() {
+	zeros := f.lowZeros()
+	if zeros == nil {
+		return
+	}
+	gone := map[*node]bool{}
+	for _, b := range f.blocks {
+		var run, constants []*node // accesses that may trade places
+		flush := func() {
+			f.mergeRun(run, widest, zeros, gone)
+			run = nil
+		}
+		for _, n := range b.nodes {
+			a := n.access()
+			switch {
+			case n.loadsConstant() && a.Bytes == 4 && f.movable(n):
+				constants = append(constants, n)
+			case f.mergeable(n):
+				if len(run) > 0 && !commutes(run[0], n) {
+					flush()
+				}
+				run = append(run, n)
+			case !n.pure() && (!n.private() || a.Space == simt.Shared || a.Space == simt.Generic):
+				flush()
+			default:
+				n.eachResult(func(r reg) {
+					if f.usage[r].exposed && len(run) > 0 { // it may be an operand of the run
+						flush()
+					}
+				})
+			}
+		}
+		flush()
+		f.mergeRun(constants, 8, zeros, gone)
+		b.nodes = slices.DeleteFunc(b.nodes, func(n *node) bool { return gone[n] })
+	}
+	f.survey()
+}
+
+func (f *function) mergeable(n *node) bool {
+	a := n.access()
+	if a == nil || len(n.Ops) != 1 || n.guarded() || !n.private() || a.Space != simt.Shared || a.Bytes < 4 {
+		return false
+	}
+	if base := &f.usage[a.Base.Reg]; !base.exposed && len(base.writers) > 1 {
+		return false
+	}
+	if o := n.lastOp(); o.Kind == simt.Store {
+		value := &f.usage[o.Src[0].Reg]
+		return len(o.Src) == 1 && len(n.Src) == 1 && (value.exposed || len(value.writers) <= 1)
+	}
+	return f.movable(n)
+}
+
+// movable reports whether a node's result may be written earlier in its block.
+func (f *function) movable(n *node) bool {
+	return n.simple() && f.usage[n.Dst[0]].single() && !f.usage[n.Dst[0]].exposed
+}
+
+// A place is where an access of shared memory goes.
+type place struct {
+	variable *simt.Variable
+	base     simt.Operand
+	offset   int64
+	bytes    int
+	signed   bool
+}
+
+func placeOf(n *node) place {
+	a := n.access()
+	return place{a.Variable, a.Base, a.Offset, a.Bytes, a.Signed}
+}
+
+// commutes reports whether two accesses may be in one run. Loads always may. Stores must go to
+// nearby words from one base, so that a wide access can hold both.
+func commutes(first, n *node) bool {
+	p, q := placeOf(first), placeOf(n)
+	near := p.offset/widest == q.offset/widest
+	p.offset = q.offset
+	return first.kind() == n.kind() && (n.kind() == simt.Load || p == q && near)
+}
+
+func (f *function) mergeRun(run []*node, most int, zeros []int, gone map[*node]bool) {
+	byPlace := map[place]*node{}
+	for _, n := range run {
+		if byPlace[placeOf(n)] != nil && n.kind() == simt.Store {
+			return
+		}
+		byPlace[placeOf(n)] = n
+	}
+	for size := most; size >= 8; size /= 2 {
+		for _, n := range run {
+			first := placeOf(n)
+			if byPlace[first] != n || first.bytes >= size || first.offset%int64(size) != 0 || 1<<zerosOf(first.base, zeros) < size {
+				continue
+			}
+			var group []*node
+			for p := first; p.offset < first.offset+int64(size) && byPlace[p] != nil; p.offset += int64(p.bytes) {
+				group = append(group, byPlace[p])
+			}
+			if len(group)*first.bytes == size {
+				for _, member := range group {
+					delete(byPlace, placeOf(member))
+					gone[member] = true
+				}
+				gone[f.mergeGroup(group)] = false
+			}
+		}
+	}
+}
+
+// mergeGroup makes the earliest of some loads, or the latest of some stores, do the work of all.
+func (f *function) mergeGroup(group []*node) *node {
+	byTime := func(a, b *node) int { return a.at - b.at }
+	kept := slices.MinFunc(group, byTime)
+	if kept.kind() == simt.Store {
+		kept = slices.MaxFunc(group, byTime)
+	}
+	// The assembler also aligns the variable, which we leave where it is.
+	access := *group[0].access()
+	access.Unaligned = true
+	op := simt.Op{Kind: kept.kind(), Access: &access}
+	var reads []reg
+	for _, n := range group {
+		op.Dst, op.Src, reads = append(op.Dst, n.Ops[0].Dst...), append(op.Src, n.Ops[0].Src...), append(reads, n.Reads...)
+		if n != kept {
+			f.record(n, fused, "becomes part of a wider access on line %d", kept.line())
+		}
+	}
+	f.record(kept, fused, "also accesses the words beside it, %d bytes in all", len(group)*access.Bytes)
+	kept.Ops, kept.Dst, kept.Src, kept.Reads, kept.Writes = []simt.Op{op}, op.Dst, op.Src, reads, op.Dst
+	return kept
+}
+
+// aligned is as many low zero bits as matter.
+const aligned = 4
+
+// lowZeros returns how many low bits of each register are sure to be zero, or nil.
+func (f *function) lowZeros() []int {
+	zeros := make([]int, len(f.usage))
+	for r := range zeros {
+		if u := &f.usage[r]; len(u.writers) > 0 && !u.shared {
+			zeros[r] = aligned
+		}
+	}
+	for range alignmentRounds {
+		changed := false
+		f.eachNode(func(n *node) {
+			known := n.lowZeros(zeros)
+			n.eachResult(func(r reg) {
+				if known < zeros[r] {
+					zeros[r], changed = known, true
+				}
+			})
+		})
+		if !changed {
+			return zeros
+		}
+	}
+	return nil
+}
+
+func zerosOf(o simt.Operand, zeros []int) int {
+	switch {
+	case o.Kind == simt.InRegister:
+		return zeros[o.Reg]
+	case o.Kind == simt.Absent || o.Kind == simt.Immediate || o.Kind == simt.VariableAddress && o.Variable.Space == simt.Shared:
+		return min(bits.TrailingZeros64(o.Value), aligned)
+	}
+	return 0
+}
+
+func (n *node) lowZeros(zeros []int) int {
+	first, last := n.types()
+	if len(n.Dst) != 1 || len(n.Src) == 0 || !whole(first) || !whole(last) || n.Has("sat") || n.Has("hi") {
+		return 0
+	}
+	of := func(i int) int { return zerosOf(n.Src[i], zeros) }
+	switch n.Name {
+	case "mov", "cvt", "cvta":
+		return of(0)
+	case "add", "sub", "or", "xor", "selp":
+		return min(of(0), of(1))
+	case "and":
+		return max(of(0), of(1))
+	case "mul":
+		return of(0) + of(1)
+	case "mad":
+		return min(of(0)+of(1), of(2))
+	case "shl":
+		if n.Src[1].Kind == simt.Immediate {
+			return of(0) + int(min(uint32(n.Src[1].Value), aligned))
+		}
+		return of(0)
+	}
+	return 0
+}

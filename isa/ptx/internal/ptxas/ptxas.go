@@ -1,0 +1,108 @@
+// Package ptxas does to PTX what NVIDIA's assembler does, so that the timing model sees the
+// instructions that a GPU would run. It follows what the assembler makes for sm_90.
+//
+// A function has two sides here. Its meaning is the operations of its PTX instructions, which may
+// be copied, guarded and reordered but always compute the same values. Its machine code says only
+// which unit works and which results it waits for. A PTX instruction that needs no machine
+// instruction is folded: its operations ride along with the next one.
+package ptxas
+
+import (
+	"warpline/isa"
+	"warpline/isa/internal/simt"
+	"warpline/isa/ptx/internal/ir"
+)
+
+// Run rewrites a function. Its time is linear in the function's length.
+func Run(source *ir.Function) {
+	if len(source.Blocks) == 0 {
+		return
+	}
+	f := newFunction(source)
+
+	// On PTX.
+	f.simplifyBranches()
+	f.tidyRegisters()
+	f.unrollLoops()
+	f.tidyRegisters()
+	f.mergeAccesses()
+
+	// On machine code.
+	f.selectInstructions()
+	f.foldUnread()
+	f.useUniformUnit()
+	f.loadConstants()
+	f.predicateBranches()
+	f.markConvergence()
+	f.balancePipes()
+	f.schedule()
+	f.emit()
+}
+
+type reg = simt.Reg
+
+// A function is a kernel or device function that is being rewritten.
+type function struct {
+	*ir.Function
+	blocks []*block
+	usage  []usage // by register, as of the last survey
+	fates  map[int]isa.Rewrite
+	kept   map[int]bool   // the lines that run as one instruction of their own
+	copies map[string]int // how many registers have been made from the one with each name
+
+	// constants are the registers whose values lie in the constant bank, and so are loaded late.
+	constants map[reg]bool
+	// window stands for the address at which the block's shared memory starts.
+	window reg
+}
+
+// A block is a basic block.
+type block struct {
+	nodes    []*node
+	code     []*instruction
+	index    int // in function.blocks
+	entered  int // how many branches lead here
+	noUnroll bool
+}
+
+// A node is one PTX instruction.
+type node struct {
+	ir.Record
+	targets []*block // of a branch
+	block   *block
+	at      int // its place in the function, as of the last survey
+
+	code []*instruction
+	// A node that selects one simple instruction says what that is, so that another can absorb it.
+	pattern pattern
+	inputs  value
+	// absorbed is the line of a node whose work it also does, or 0.
+	absorbed int
+	// fate says what has become of the node, should it be folded.
+	fate string
+	// speculative is true if its operations may ignore its guard, since no lane can tell.
+	speculative bool
+}
+
+// An instruction is a machine instruction.
+type instruction struct {
+	name          string
+	opcode        isa.Opcode
+	reads, writes []reg
+	node          *node // the PTX instruction that it comes from, or is added for
+
+	purpose string // of one that has no line of its own
+
+	// performs marks the one instruction of a node at which the node's operations run.
+	performs bool
+	// folded marks one that takes no time, and is left only for its operations.
+	folded bool
+	// added marks one that the node's guard does not apply to.
+	added bool
+	// immediate is true if it has a constant operand, and so no room for a uniform register.
+	immediate bool
+	// flexible is true if the multiplier can do it as well as the integer unit.
+	flexible bool
+	// skips marks a branch over code for unusual operands, which is never run.
+	skips bool
+}

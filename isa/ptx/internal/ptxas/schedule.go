@@ -1,0 +1,100 @@
+package ptxas
+
+import (
+	"slices"
+
+	"warpline/isa"
+)
+
+// schedule reorders each block. A warp issues in order, so the assembler starts the longest chains,
+// which mostly begin with loads, as early as it can without needing many more registers.
+func (f *function) schedule() {
+	p := newPressure(f)
+	for _, b := range f.blocks {
+		p.enter(b)
+		var code []*instruction
+		for rest := b.code; len(rest) > 0; {
+			n := slices.IndexFunc(rest, (*instruction).fences) + 1
+			if n == 0 {
+				n = len(rest)
+			}
+			code, rest = append(code, f.listSchedule(rest[:n], p)...), rest[n:]
+		}
+		b.code = code
+	}
+	f.RegisterCount = p.registerCount()
+}
+
+// A list is the state of list scheduling: a clock, and the tasks that nothing holds back.
+type list struct {
+	tasks    []task
+	ready    []int // within the window, in the order of the text
+	done     []bool
+	oldest   int // the first task that is not done
+	window   int // the first task that is too far ahead
+	cycle    int
+	pressure *pressure
+	limit    int // on the registers in use
+}
+
+func (f *function) listSchedule(code []*instruction, p *pressure) []*instruction {
+	l := &list{tasks: dependences(code), done: make([]bool, len(code)), pressure: p, limit: p.limitFor(code)}
+	order := make([]*instruction, 0, len(code))
+	for range code {
+		for ; l.window < min(len(code), l.oldest+scheduleWindow); l.window++ {
+			if l.tasks[l.window].waiting == 0 {
+				l.ready = append(l.ready, l.window)
+			}
+		}
+		t := l.pick()
+		if passed := code[l.oldest].node; code[t].opcode == isa.Load && passed.line() < code[t].node.line() {
+			f.record(code[t].node, moved, "starts early, before line %d", passed.line())
+		}
+		l.issue(t)
+		order = append(order, code[t])
+	}
+	return order
+}
+
+// pick returns the most urgent task that can start soonest. When registers run short, it is one
+// that needs no more of them, or else the next in the text.
+func (l *list) pick() int {
+	best := l.oldest
+	for _, t := range l.ready {
+		this, that := &l.tasks[t], &l.tasks[best]
+		if this.folded {
+			return t
+		}
+		start, bestStart := max(this.earliest, l.cycle), max(that.earliest, l.cycle)
+		if start > bestStart || start == bestStart && this.height <= that.height {
+			continue
+		}
+		if growth := l.pressure.growth(this.instruction); growth <= 0 || l.pressure.live+growth <= l.limit {
+			best = t
+		}
+	}
+	return best
+}
+
+func (l *list) issue(t int) {
+	this := &l.tasks[t]
+	at, _ := slices.BinarySearch(l.ready, t)
+	l.ready, l.done[t] = slices.Delete(l.ready, at, at+1), true
+	for l.oldest < len(l.done) && l.done[l.oldest] {
+		l.oldest++
+	}
+	start := this.earliest
+	if !this.folded {
+		start = max(start, l.cycle)
+		l.cycle = start + 1
+	}
+	l.pressure.issue(this.instruction)
+	for _, e := range this.followers {
+		next := &l.tasks[e.to]
+		next.earliest = max(next.earliest, start+e.latency)
+		if next.waiting--; next.waiting == 0 && e.to < l.window {
+			at, _ := slices.BinarySearch(l.ready, e.to)
+			l.ready = slices.Insert(l.ready, at, e.to)
+		}
+	}
+}
