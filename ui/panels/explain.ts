@@ -30,7 +30,8 @@ function cost({ sectors, wavefronts }: Issue): string {
 function result(cause: Issue | null, otherwise: string): Phrase[] {
   if (!cause) return [`it needs ${otherwise}.`];
   const place = cause.level > 0 ? levelNames[cause.level] : `the ${unitNames[cause.unit]} unit`;
-  const history = [`issued in cycle ${whole(cause.issue)}`, cost(cause)].filter(Boolean).join(", ");
+  const queue = cause.start - cause.issue > 1 ? `queues for ${counted(cause.start - cause.issue, "cycle")}` : "";
+  const history = [`issued in cycle ${whole(cause.issue)}`, queue, cost(cause)].filter(Boolean).join(", ");
   return [
     "it needs the result of ",
     ...quoted(cause),

@@ -117,7 +117,7 @@ export const registerStyles = css`
   .changed {
     background: var(--wl-good-soft);
   }
-  .pending td {
+  .pending td:is(.changed, .uniform) {
     color: var(--wl-warn);
     font-style: italic;
   }

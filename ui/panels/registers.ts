@@ -201,7 +201,7 @@ export class RegistersPanel extends Panel {
           <th scope="col">Register</th><th scope="col" class="note">Lane</th>
           ${Array.from({ length: lanes }, (_, lane) => heading(lane))}
         </tr></thead>
-        ${operands.length > 0 && !this.filter ? group("Operands of that instruction", operands) : nothing}
+        ${operands.length > 0 && matching > pageRegisters && !this.filter ? group("Operands of that instruction", operands) : nothing}
         ${group(matching > 0 ? (this.filter ? "Found" : "All") : "No register has that name", registers)}
       </table></div>`;
   }

@@ -3,6 +3,7 @@ import { css } from "lit";
 
 export const diagramStyles = css`
   :host {
+    container-type: inline-size;
     font-size: 13px;
   }
   header {
@@ -24,8 +25,13 @@ export const diagramStyles = css`
   }
   .cards {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(230px, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(max(195px, 22%), 1fr));
     gap: 8px;
+  }
+  @container (width < 820px) {
+    .cards {
+      grid-template-columns: repeat(auto-fit, minmax(max(195px, 40%), 1fr));
+    }
   }
   .card {
     padding: 7px 10px 9px;
@@ -51,7 +57,7 @@ export const diagramStyles = css`
   }
   .slots {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(46px, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(42px, 1fr));
     gap: 3px;
     margin: 5px 0 12px;
   }
@@ -112,7 +118,7 @@ export const diagramStyles = css`
   .stage {
     position: relative;
     display: grid;
-    grid-template-columns: 66px 20px 1fr 22px;
+    grid-template-columns: 62px 20px 1fr 16px;
     align-items: center;
     gap: 3px;
     height: 22px;

@@ -105,11 +105,15 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
   }
 
   protected heights(): Heights {
-    return { least: 4, legible: 17, most: 30 };
+    return { least: 4, legible: 17, most: 40 };
   }
 
   protected isSelected(row: WarpRow): boolean {
     return row.slot === this.selectedSlot;
+  }
+
+  protected override isWanted(row: WarpRow): boolean {
+    return this.isSelected(row) || row.slot === this.explanation?.cause?.warp.slot;
   }
 
   protected drawLabel(pen: Pen, { row, top, bottom }: Placed<WarpRow>, position: number): void {
@@ -183,7 +187,7 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
     const { issue } = explanation.cause;
     pen.outline(scale.x(issue), other.top, scale.x(issue + 1), other.bottom - 1, pen.colours.text, 1);
     const from = { x: scale.x(explanation.cycle + 0.5), y: (own.top + own.bottom) / 2 };
-    const to = { x: clamp(scale.x(issue + 0.5), scale.left, scale.right), y: (other.top + other.bottom) / 2 };
+    const to = { x: scale.x(issue + 0.5), y: (other.top + other.bottom) / 2 };
     this.drawArrow(pen, from, to);
   }
 

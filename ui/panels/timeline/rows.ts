@@ -39,7 +39,7 @@ export abstract class RowTrack<Data extends { picture: Picture }, R extends Row>
   #scroll = 0;
   #extent = 0;
   #held?: number;
-  #revealed?: number;
+  #revealed = "";
 
   constructor(host: TrackHost, about: About) {
     super(host, about);
@@ -115,30 +115,36 @@ export abstract class RowTrack<Data extends { picture: Picture }, R extends Row>
       y += height + (start ? gap : 0);
       return y - height;
     });
-    const selected = rows.findIndex((row) => this.isSelected(row));
-    this.#settle(
-      y + margin,
-      room,
-      box,
-      selected < 0 ? undefined : { index: rows[selected].index, top: tops[selected], height },
-    );
+    // The selected row comes last, so that it wins if not all that are wanted fit.
+    const wanted = rows
+      .map((row, i) => ({ row, top: tops[i], bottom: tops[i] + height }))
+      .filter(({ row }) => this.isWanted(row))
+      .sort((a, b) => Number(this.isSelected(a.row)) - Number(this.isSelected(b.row)));
+    this.#settle(y + margin, box, wanted);
     this.#placed = rows.map((row, i) => {
       const top = box.top + tops[i] - this.#scroll;
       return { row, top, bottom: top + height };
     });
   }
 
-  /** Scrolls so that what is under the pointer stays there as rows grow, and a newly selected row shows. */
-  #settle(extent: number, room: number, box: Box, selected?: { index: number; top: number; height: number }): void {
+  /** Whether the selection should bring a row into view. */
+  protected isWanted(row: R): boolean {
+    return this.isSelected(row);
+  }
+
+  /** Scrolls so that what is under the pointer stays there as rows grow, and newly wanted rows show. */
+  #settle(extent: number, box: Box, wanted: Placed<R>[]): void {
+    const room = box.bottom - box.top;
     const grown = this.#extent > 0 && Math.abs(extent - this.#extent) > 0.01;
     if (grown) {
       const held = this.#held === undefined ? 0 : this.#held - box.top;
       this.#scroll = ((this.#scroll + held) * extent) / this.#extent - held;
     }
-    if (selected && (selected.index !== this.#revealed || (grown && this.#held === undefined))) {
-      this.#scroll = clamp(this.#scroll, selected.top + 2 * selected.height - room, selected.top - selected.height);
+    const key = `${room} ${wanted.map(({ row }) => row.index)}`;
+    if (key !== this.#revealed || (grown && this.#held === undefined)) {
+      for (const { top, bottom } of wanted) this.#scroll = clamp(this.#scroll, bottom + margin - room, top - margin);
     }
-    [this.#extent, this.#revealed, this.#held] = [extent, selected?.index, undefined];
+    [this.#extent, this.#revealed, this.#held] = [extent, key, undefined];
     this.#scroll = clamp(this.#scroll, 0, Math.max(0, extent - room));
   }
 

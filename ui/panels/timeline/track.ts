@@ -8,6 +8,7 @@ import type { Place } from "../choose.ts";
 import type { Swatch } from "../states.ts";
 import { inWordsOf } from "../words.ts";
 import type { Box, Pen, Point } from "./pen.ts";
+import { clamp } from "./range.ts";
 import type { Scale } from "./scale.ts";
 
 export type About = "run" | "pinned";
@@ -104,13 +105,15 @@ export abstract class Track {
   /** Notes where the user is zooming, for a track whose rows grow as it does. */
   holdAt(_y: number): void {}
 
-  /** Draws the arrow from a waiting warp to what it waits for. It bows, so as not to hide a row. */
-  protected drawArrow(pen: Pen, from: Point, to: Point): void {
+  /** Draws the arrow to what a warp waits for. It bows, so as not to hide a row, and stops at the view's edge. */
+  protected drawArrow(pen: Pen, from: Point, target: Point): void {
+    const [box, { left, right }] = [this.host.boxOf(this), this.host.scale];
+    if (!box) return;
+    const to = { x: clamp(target.x, left + 1, right - 1), y: clamp(target.y, box.top + 1, box.bottom - 1) };
     const [across, down] = [to.x - from.x, to.y - from.y];
     const length = Math.hypot(across, down);
     if (length < 8) return;
-    const box = this.host.boxOf(this);
-    const nearTop = box !== undefined && Math.min(from.y, to.y) - box.top < 30;
+    const nearTop = Math.min(from.y, to.y) - box.top < 30;
     const bow = (Math.min(12 + length / 8, 56) / length) * (across < 0 === nearTop ? -1 : 1);
     const bend = { x: (from.x + to.x) / 2 - down * bow, y: (from.y + to.y) / 2 + across * bow };
     pen.arrow(from, bend, to, pen.colours.text);
