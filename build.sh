@@ -71,8 +71,9 @@ case $command in
     build
     if [ $# -eq 0 ]; then
       go test ./...
+      node scripts/bundle-unit-tests.js
       shopt -s nullglob
-      set -- tests/node/*.test.js tests/browser/*.test.js
+      set -- .tools/unit/*.js tests/node/*.test.js tests/browser/*.test.js
     fi
     node_tests "$@"
     ;;
@@ -94,7 +95,7 @@ case $command in
     for benchmark in tests/bench/*.js; do node "$benchmark"; done
     ;;
   release)
-    build
+    build --package
     node scripts/release.js
     ;;
   help | -h | --help)

@@ -1,8 +1,9 @@
 // Builds the site into dist/. With --package, it also writes the npm package's type declarations.
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle } from "./bundle.js";
-import { dist, root, run } from "./project.js";
+import { licenses } from "./licenses.js";
+import { dist, root, run, wasmEnvironment } from "./project.js";
 
 const wasm = "warpline.wasm";
 
@@ -16,13 +17,20 @@ function clean() {
 
 function compileGo() {
   const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
-  run("go", ["build", ...flags, "-o", join(dist, wasm), "./wasm"], {
-    env: { ...process.env, GOOS: "js", GOARCH: "wasm" },
-  });
+  run("go", ["build", ...flags, "-o", join(dist, wasm), "./wasm"], { env: wasmEnvironment });
+}
+
+/** Declares the API and the element, and none of the page's insides. */
+function declareTypes() {
+  run("node", ["node_modules/typescript/bin/tsc", "-p", "tsconfig.package.json"], { stdio: "inherit" });
+  const entry = 'export * from "./api/index.js";\nexport type * from "./element-types.js";\n';
+  writeFileSync(join(dist, "types/index.d.ts"), entry);
 }
 
 clean();
-if (existsSync(join(root, "wasm"))) compileGo();
-await bundle({ warpline: "ui/index.ts", "warpline-editor": "ui/editor/index.ts" });
+compileGo();
+const bundled = await bundle({ warpline: "ui/index.ts", "warpline-editor": "ui/editor/index.ts" });
 cpSync(join(root, "public"), dist, { recursive: true });
 cpSync(join(root, "index.html"), join(dist, "index.html"));
+writeFileSync(join(dist, "licenses.txt"), licenses(bundled));
+if (process.argv.includes("--package")) declareTypes();

@@ -60,3 +60,20 @@ export async function bundle(entryPoints) {
   });
   return Object.keys(metafile.inputs);
 }
+
+/**
+ * Bundles modules that need no worker, for Node.
+ * @param {Record<string, string>} entryPoints
+ * @param {string} outdir
+ */
+export function bundleForNode(entryPoints, outdir) {
+  return esbuild.build({
+    ...common,
+    entryPoints,
+    outdir,
+    format: "esm",
+    platform: "node",
+    minify: false,
+    plugins: [generated],
+  });
+}

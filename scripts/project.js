@@ -20,3 +20,5 @@ export function run(program, args, options = {}) {
   const stdio = /** @type {const} */ (["ignore", "pipe", "inherit"]);
   return String(execFileSync(program, args, { cwd: root, stdio: [...stdio], ...options }) ?? "").trim();
 }
+
+export const wasmEnvironment = { ...process.env, GOOS: "js", GOARCH: "wasm" };

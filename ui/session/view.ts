@@ -13,11 +13,6 @@ export function lastCycle(run: Run): number {
   return Math.max(0, run.report.cycles - 1);
 }
 
-/** The kernel that was running in a cycle. */
-export function kernelAt(run: Run, cycle: number): KernelReport | undefined {
-  return run.report.kernels.findLast((kernel) => kernel.start <= cycle);
-}
-
 export function selectedKernel({ run, selection }: State): KernelReport | undefined {
   return run?.report.kernels.find((kernel) => kernel.number - 1 === selection.kernel);
 }
@@ -40,7 +35,7 @@ export function stateFor(run: Run, view: View, pinned?: Run): Pick<State, "selec
   const end = Math.max(1, run.report.cycles, pinned?.report.cycles ?? 0);
   const { from = 0, to = end } = (view.from ?? 0) < end ? view : {};
   const cycle = clamp(view.cycle ?? from, 0, lastCycle(run));
-  const kernel = kernelAt(run, cycle);
+  const kernel = run.report.kernels.findLast(({ start }) => start <= cycle);
   const sm = view.sm !== undefined && view.sm < (kernel?.sms ?? 0) ? view.sm : 0;
   const slot = view.slot !== undefined && view.slot < run.loaded.gpu.warpSlots ? view.slot : undefined;
   return {

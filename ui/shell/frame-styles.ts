@@ -24,7 +24,7 @@ export const frameStyles = css`
     border-radius: 0;
   }
   .inside {
-    --height: var(--warpline-height, 380px);
+    --height: var(--warpline-height, 420px);
     position: relative;
     padding: 0 8px;
   }
@@ -32,7 +32,7 @@ export const frameStyles = css`
     padding-top: 8px;
   }
   .page .inside {
-    --height: clamp(380px, 53vh, 760px);
+    --height: clamp(450px, 55vh, 780px);
     padding: 0 12px 12px;
   }
   .page warpline-transport {
@@ -113,7 +113,7 @@ export const frameStyles = css`
 
   @container (width < 760px) {
     .page .inside {
-      --height: 420px;
+      --height: 480px;
       padding: 0 8px 8px;
     }
     .page warpline-transport {

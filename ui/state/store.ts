@@ -3,7 +3,7 @@ import type { Run } from "./run.ts";
 
 /** The one selection. Cycles count from the start of the whole run, over all kernels. */
 export interface Selection {
-  /** The kernel's place in the program, from 0. */
+  /** The kernel's place in the program, from 0: its number in the report, less one. */
   readonly kernel: number;
   readonly sm: number;
   readonly cycle: number;

@@ -23,7 +23,7 @@ export const tokens = css`
     --wl-heat: #f0a04b;
     --wl-shadow: 0 8px 28px #1a1d2626;
 
-    --wl-font: system-ui, "Segoe UI", Roboto, Lato, "Liberation Sans", sans-serif;
+    --wl-font: -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Noto Sans", Lato, Arial, sans-serif;
     --wl-mono: ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
     --wl-radius: 8px;
   }
