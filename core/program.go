@@ -13,6 +13,7 @@ import (
 	"warpline/isa"
 	"warpline/isa/cuda"
 	"warpline/isa/hsail"
+	"warpline/isa/ptx"
 )
 
 // A Program is a CUDA, PTX or HSAIL file that has been read.
@@ -89,14 +90,14 @@ func (p *Program) parse(fsys fs.FS, kernels []string) (err error) {
 	case hsailKind:
 		p.module, err = hsail.Parse(p.Name, p.Text)
 	case ptxKind:
-		p.module, err = parsePTX(p.Name, p.Text)
+		p.module, err = ptx.Parse(p.Name, p.Text)
 	default:
 		include := func(name string) (string, error) { return input.Text(fsys, input.Beside(p.Name, name)) }
 		if p.compiled, err = cuda.Compile(p.Name, p.Text, cuda.Options{Include: include, Kernels: kernels}); err != nil {
 			return err
 		}
 		p.PTX, p.Notices = p.compiled.PTX, p.compiled.Notices
-		if p.module, err = parsePTX(p.generated(), p.PTX); err != nil {
+		if p.module, err = ptx.Parse(p.generated(), p.PTX); err != nil {
 			return p.inSource(Explain(err))
 		}
 	}

@@ -220,11 +220,11 @@ func (c *checker) whole(v *value, least, most int64) int64 {
 		return 0
 	}
 	n, ok := integer(v)
-	if !ok || !n.IsInt64() || n.Int64() < least || n.Int64() > most {
+	if !ok || !n.within(least, uint64(most)) {
 		c.fail(v, "%q must be a whole number from %d to %d, not %s", v.key, least, most, v)
 		return least
 	}
-	return n.Int64()
+	return int64(n.bits)
 }
 
 // oneLine returns a value as JSON with a space after each comma and colon, as people write it.

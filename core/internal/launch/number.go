@@ -3,7 +3,6 @@ package launch
 import (
 	"encoding/json"
 	"math"
-	"math/big"
 	"strconv"
 	"strings"
 
@@ -48,14 +47,11 @@ func (e element) round(x float64) uint64 {
 }
 
 // bounds returns the least and greatest values of an integer type.
-func (e element) bounds() (least, most *big.Int) {
-	bits := uint(8 * e.bytes)
-	least = new(big.Int)
-	if e.signed() {
-		bits--
-		least.Lsh(big.NewInt(-1), bits)
+func (e element) bounds() (least int64, most uint64) {
+	if bits := 8*e.bytes - 1; e.signed() {
+		return -1 << bits, 1<<bits - 1
 	}
-	return least, new(big.Int).SetUint64(1<<bits - 1)
+	return 0, 1<<(8*e.bytes) - 1
 }
 
 func (c *checker) element(of *value) element {
@@ -96,23 +92,38 @@ func spelling(v *value) string {
 	return text
 }
 
-func hexadecimal(v *value) (digits string, ok bool) {
-	return strings.CutPrefix(strings.ToLower(spelling(v)), "0x")
+// A whole is an integer from -2^63 to 2^64-1.
+type whole struct {
+	bits                  uint64 // two's complement
+	negative, hexadecimal bool
+}
+
+func (n whole) within(least int64, most uint64) bool {
+	if n.negative {
+		return int64(n.bits) >= least
+	}
+	return n.bits <= most && (least <= 0 || n.bits >= uint64(least))
 }
 
 // integer reads a whole number, which may be written as 1e6 or 64.0, or in quotes, also after 0x.
-func integer(v *value) (*big.Int, bool) {
-	if digits, ok := hexadecimal(v); ok {
-		return new(big.Int).SetString(digits, 16)
+func integer(v *value) (whole, bool) {
+	text := strings.ToLower(spelling(v))
+	if digits, ok := strings.CutPrefix(text, "0x"); ok {
+		n, err := strconv.ParseUint(digits, 16, 64)
+		return whole{bits: n, hexadecimal: true}, err == nil
 	}
-	if n, ok := new(big.Int).SetString(spelling(v), 10); ok {
-		return n, true
+	if n, err := strconv.ParseUint(text, 10, 64); err == nil {
+		return whole{bits: n}, true
 	}
-	x, err := strconv.ParseFloat(spelling(v), 64)
-	if err != nil || x != math.Trunc(x) || math.Abs(x) > 1<<53 {
-		return nil, false
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		x, err := strconv.ParseFloat(text, 64)
+		if err != nil || x != math.Trunc(x) || math.Abs(x) > 1<<53 {
+			return whole{}, false
+		}
+		n = int64(x)
 	}
-	return big.NewInt(int64(x)), true
+	return whole{bits: uint64(n), negative: n < 0}, true
 }
 
 // real reads a number, or "nan", "inf" or "-inf". It returns otherwise if v is left out.
@@ -138,17 +149,14 @@ func (c *checker) integerOf(e element, v *value, otherwise uint64) uint64 {
 		return otherwise
 	}
 	least, most := e.bounds()
-	if _, hex := hexadecimal(v); hex && n.BitLen() == 8*e.bytes && e.signed() {
-		n.Add(n, least).Add(n, least) // hexadecimal gives the bits, the sign among them
+	if n.hexadecimal && e.signed() && n.bits>>(8*e.bytes-1) == 1 {
+		return n.bits | uint64(least) // hexadecimal gives the bits, the sign among them
 	}
-	if n.Cmp(least) < 0 || n.Cmp(most) > 0 {
-		c.fail(v, "%s does not fit type %s, which holds %v to %v", v, e.name, least, most).Advise("choose a type that holds it")
+	if !n.within(least, most) {
+		c.fail(v, "%s does not fit type %s, which holds %d to %d", v, e.name, least, most).Advise("choose a type that holds it")
 		return otherwise
 	}
-	if n.IsInt64() {
-		return uint64(n.Int64())
-	}
-	return n.Uint64()
+	return n.bits
 }
 
 // bits reads a value of any type.
