@@ -130,13 +130,6 @@ func (p *program) kernelOf(l *launch) *isa.Kernel {
 	if k.Registers == 0 {
 		k.Registers = l.registerCount
 	}
-	if l.index == 0 {
-		for _, r := range p.regions {
-			if r.buffer >= 0 && r.space == Global && r.bytes > 0 {
-				k.Copies = append(k.Copies, isa.Range{Address: r.base, Bytes: r.bytes})
-			}
-		}
-	}
 	return k
 }
 
