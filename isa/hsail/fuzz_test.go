@@ -44,6 +44,30 @@ func exercise(t *testing.T, m isa.Module, err error) {
 	}
 }
 
+// Random edits mostly break a BRIG file's framing. These reach the fields behind it.
+func TestEveryByteDamaged(t *testing.T) {
+	for _, name := range []string{"switch_call", "small_model"} {
+		contents, err := os.ReadFile(filepath.Join("testdata/cases", name, name+".brig"))
+		require.NoError(t, err)
+		for i, original := range contents {
+			contents[i] += [...]byte{1, 4, 0xff}[i%3]
+			m, err := hsail.Decode("a.brig", contents)
+			exercise(t, m, err)
+			contents[i] = original
+		}
+	}
+}
+
+func BenchmarkDecode(b *testing.B) {
+	contents, err := os.ReadFile("testdata/cases/load_store/load_store.brig")
+	require.NoError(b, err)
+	b.SetBytes(int64(len(contents)))
+	for b.Loop() {
+		_, err := hsail.Decode("a.brig", contents)
+		require.NoError(b, err)
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	addSeeds(f, ".brig")
 	f.Fuzz(func(t *testing.T, contents []byte) {

@@ -126,12 +126,12 @@ func isSignal(t typeCode) bool { return strings.HasPrefix(t.element(), "sig") }
 
 func (d *disassembler) constant(t typeCode, value bytesOf) {
 	size := t.bytes()
-	if !t.array() {
-		d.value(t, value.part(0, uint64(size), "a constant"))
-		return
+	if len(value)%size != 0 || len(value) == 0 && !t.array() {
+		damaged("a constant of type %s has %d bytes", t.String(), len(value))
 	}
-	if len(value)%size != 0 {
-		damaged("an array of %s has %d bytes", t.String(), len(value))
+	if !t.array() && len(value) == size {
+		d.value(t, value)
+		return
 	}
 	d.print(t.String(), "[](")
 	for at := 0; at < len(value); at += size {
