@@ -110,7 +110,7 @@ func pressure(spans []span, registers []Register, chosen func(Reg) bool) int {
 func (c *code) markConfined(checked bool) {
 	mayBreak := func(o op) bool { return o.kind == Custom && !o.Custom.Members }
 	reachesOut := func(o op) bool {
-		return o.detail != nil && o.Access != nil && o.kind != request && !o.Access.Quiet && (o.kind == Copy || o.Access.Space != Shared)
+		return o.detail != nil && o.Access != nil && !o.Access.Quiet && (o.kind == Copy || o.Access.Space != Shared)
 	}
 	if slices.ContainsFunc(c.steps, func(s step) bool { return slices.ContainsFunc(s.ops, mayBreak) }) {
 		return
