@@ -150,9 +150,22 @@ func TestDynamicGroupMemory(t *testing.T) {
 	assert.Equal(t, 48, o.kernel.SharedBytes)
 }
 
+func TestMessagesUseAMDWords(t *testing.T) {
+	assert.ErrorContains(t, failure(t, kernel("", "ld_group_u32 $s0, [8];")),
+		"work-item (0,0,0) of work-group (0,0,0) reads byte 8 of LDS")
+
+	s := setup(1)
+	s.CheckShared = true
+	o, err := try(t, kernel("", "group_u32 %block; ld_group_u32 $s0, [%block];"), s)
+	require.NoError(t, err)
+	warnings := o.Inspector.(isa.Execution).Warnings()
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0].Cause, "`block` in LDS, which no work-item has written")
+}
+
 func TestControlDirectives(t *testing.T) {
-	assert.Error(t, failure(t, kernel("", "requiredworkgroupsize 32, 1, 1;")))
-	assert.Error(t, failure(t, kernel("", "maxflatworkgroupsize 32;")))
+	assert.ErrorContains(t, failure(t, kernel("", "requiredworkgroupsize 32, 1, 1;")), "a work-group of (32,1,1)")
+	assert.ErrorContains(t, failure(t, kernel("", "maxflatworkgroupsize 32;")), "work-groups of at most 32 work-items,")
 	assert.NoError(t, failure(t, kernel("", "requiredworkgroupsize WAVESIZE, 1, 1; requireddim 1;")))
 }
 

@@ -40,7 +40,7 @@ func (x *execution) isNew(key warningKey) bool {
 }
 
 func (x *execution) warn(key warningKey, e *isa.Error) {
-	x.warnings = append(x.warnings, warning{x.lines(key), e})
+	x.warnings = append(x.warnings, warning{x.lines(key), x.module.inOwnWords(e)})
 }
 
 func (x *execution) Warnings() []*isa.Error {

@@ -38,7 +38,10 @@ func (x *execution) Issue(slot, warp int, cycle int64, effect *isa.Effect) error
 	}
 	err := x.run(s)
 	effect.Jumped = c.mask != 0 && c.pc != pc+1
-	return err
+	if err != nil {
+		return x.module.reword(err)
+	}
+	return nil
 }
 
 // run computes what was put off, then the step itself, and moves the warp on.

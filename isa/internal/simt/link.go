@@ -44,7 +44,7 @@ func Link(m *Module, setup isa.Setup) (isa.Program, error) {
 	for i, l := range setup.Launches {
 		linked, err := p.link(l, compiled)
 		if err != nil {
-			return nil, err
+			return nil, m.reword(err)
 		}
 		linked.index = i
 		p.launches = append(p.launches, linked)

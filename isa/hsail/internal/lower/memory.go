@@ -108,8 +108,7 @@ var atomicOps = map[string]alu.AtomicOp{
 }
 
 func (f *function) atomic(access simt.Access, dst []simt.Reg, src []simt.Operand) {
-	combine := alu.Atomic(atomicOps[f.in.Operation], typeOf(f.in.Type), alu.Mode{})
-	access.Combine = func(old, b, c uint64, _ simt.Space) uint64 { return combine(old, b, c, 0) }
+	access.Combine = simt.Combining(alu.Atomic(atomicOps[f.in.Operation], typeOf(f.in.Type), alu.Mode{}))
 	f.emit(simt.Op{Kind: simt.Atomic, Access: &access, Dst: dst, Src: src})
 }
 
