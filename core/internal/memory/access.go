@@ -56,6 +56,9 @@ func (a *Access) lines(r *isa.Request) []touch {
 	}
 	a.Counters.Sectors += sectors
 	a.Counters.IdealSectors += (words + 7) / 8
+	if r.Space == isa.Local {
+		a.Counters.LocalSectors += sectors
+	}
 	a.countSectors(r.Space, sectors)
 	return touches
 }

@@ -33,6 +33,7 @@ type Kernel struct {
 type Counters struct {
 	Issued int64 // warp instructions
 	Lanes  int64 // thread instructions
+	Empty  int64 // warp instructions whose guard was false in every lane
 	// Stalls is the warp-cycles spent before this instruction issued, and issuing it. The cycles
 	// that a warp drains for go to its last instruction.
 	Stalls [States]int64
@@ -46,6 +47,8 @@ type Counters struct {
 	Requests                    int64
 	Sectors, IdealSectors       int64
 	Wavefronts, IdealWavefronts int64
+	// LocalSectors is the part of Sectors that lies in local memory.
+	LocalSectors int64
 	// L1Hits, L2Hits and DRAMReads say where a load's or an atomic's sectors were found.
 	L1Hits, L2Hits, DRAMReads int64
 	// Collisions counts an atomic's lanes that waited for another lane at the same address.
@@ -56,6 +59,7 @@ type Counters struct {
 func (c *Counters) Add(other *Counters) {
 	c.Issued += other.Issued
 	c.Lanes += other.Lanes
+	c.Empty += other.Empty
 	for state, cycles := range other.Stalls {
 		c.Stalls[state] += cycles
 	}
@@ -63,6 +67,7 @@ func (c *Counters) Add(other *Counters) {
 	c.Requests += other.Requests
 	c.Sectors += other.Sectors
 	c.IdealSectors += other.IdealSectors
+	c.LocalSectors += other.LocalSectors
 	c.Wavefronts += other.Wavefronts
 	c.IdealWavefronts += other.IdealWavefronts
 	c.L1Hits += other.L1Hits

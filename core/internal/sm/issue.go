@@ -35,6 +35,9 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	throttle := throttleState(x.Config, event.Unit, event.Level)
 	counters.Issued++
 	counters.Lanes += int64(bits.OnesCount64(effect.Mask))
+	if effect.Mask == 0 {
+		counters.Empty++
+	}
 	counters.Stalls[throttle] += c.throttled
 	counters.Stalls[record.NotSelected] += now - w.ready - c.throttled
 	counters.Stalls[record.Selected]++
