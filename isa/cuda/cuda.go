@@ -3,7 +3,19 @@
 // It is Warpline's own compiler, not nvcc. docs/cuda.md lists the language it accepts.
 package cuda
 
-import "warpline/isa"
+import (
+	"fmt"
+
+	"warpline/isa"
+	"warpline/isa/cuda/internal/emit"
+	"warpline/isa/cuda/internal/ir"
+	"warpline/isa/cuda/internal/library"
+	"warpline/isa/cuda/internal/lower"
+	"warpline/isa/cuda/internal/opt"
+	"warpline/isa/cuda/internal/preprocess"
+	"warpline/isa/cuda/internal/source"
+	"warpline/isa/cuda/internal/syntax"
+)
 
 // Options adjusts a compilation. The zero value is what most callers want.
 type Options struct {
@@ -59,7 +71,61 @@ func (r Result) Entry(name string) string {
 	return name
 }
 
-// Compile translates source, the text of file, to PTX. A fault in it is reported as an *isa.Error.
-func Compile(file, source string, options Options) (Result, error) {
-	return Result{}, isa.Errorf(file, 0, "this build cannot compile CUDA").Advise("compile with nvcc -ptx and load the PTX")
+// mostNotices bounds the notices of one compilation.
+const mostNotices = 20
+
+// Compile translates text, the contents of file, to PTX. A fault in it is reported as an *isa.Error.
+func Compile(file, text string, options Options) (result Result, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			fault, ok := r.(*source.Error)
+			if !ok {
+				fault = source.Errorf(source.Pos{}, "please report this, and meanwhile "+source.UseNvcc, "Warpline's compiler failed (%s)", fmt.Sprint(r))
+			}
+			result, err = Result{}, public(file, fault)
+		}
+	}()
+	return compile(file, text, options), nil
+}
+
+func public(file string, fault *source.Error) *isa.Error {
+	err := fault.Public()
+	if err.File == "" {
+		err.File = file
+	}
+	return err
+}
+
+func compile(file, text string, options Options) (result Result) {
+	scanned := preprocess.Run(&source.File{Name: file}, text, options.Include)
+	requests := scanRequests(options.Kernels)
+	parsed := syntax.Parse(scanned.Tokens, library.For(scanned.Tokens, requestTokens(requests)))
+	program := lower.Lower(parsed, parseRequests(requests, parsed))
+	notices := append(program.Notices, scanned.Notices...)
+	if len(program.Kernels) == 0 {
+		panic(noKernel(program))
+	}
+	plain := map[*ir.Func]string{}
+	for _, k := range program.Kernels {
+		plain[k.Code] = k.Plain
+	}
+	ptx, entries := emit.PTX(program.Module, opt.Run(program.Module, !options.NoOptimize), plain)
+	result.PTX = ptx
+	for _, k := range program.Kernels {
+		result.Kernels = append(result.Kernels, describeKernel(k, entries[k.Code]))
+	}
+	for _, notice := range notices[:min(len(notices), mostNotices)] {
+		result.Notices = append(result.Notices, public(file, notice))
+	}
+	return result
+}
+
+// noKernel explains why nothing was compiled. A declaration that could not be read is the likely cause.
+func noKernel(program *lower.Program) *source.Error {
+	for _, notice := range program.Notices {
+		if notice != program.HostNotice {
+			return notice
+		}
+	}
+	return source.Errorf(source.Pos{}, "write __global__ void before the function that the GPU should run", "there is no kernel in this file")
 }

@@ -1,0 +1,191 @@
+package ir
+
+import (
+	"encoding/binary"
+
+	"warpline/isa/cuda/internal/limits"
+	"warpline/isa/cuda/internal/source"
+)
+
+// A Machine runs functions while compiling, to find the values of constant expressions.
+// An address is an object's number, shifted by objectShift, plus an offset.
+type Machine struct {
+	pos     source.Pos
+	objects []object
+	numbers map[*Value]int64 // of objects that outlive a call
+	target  *Var
+	depth   int
+}
+
+const objectShift = 40
+
+type object struct {
+	addr *Value
+	data []byte
+}
+
+// NewMachine returns a machine for the expression at pos. It may write target, if that is not nil.
+func NewMachine(pos source.Pos, target *Var) *Machine {
+	return &Machine{pos: pos, objects: make([]object, 1), numbers: map[*Value]int64{}, target: target}
+}
+
+// Pointee returns the Addr or FuncAddr that address lies in, or nil, and the offset from it.
+func (m *Machine) Pointee(address int64) (*Value, int64) {
+	if n := address >> objectShift; n > 0 && n < int64(len(m.objects)) {
+		return m.objects[n].addr, address & (1<<objectShift - 1)
+	}
+	return nil, address
+}
+
+// NotConstantAdvice goes with the error for an expression that cannot be run while compiling.
+const NotConstantAdvice = "build it from numbers, macros, template parameters and constexpr values"
+
+func (m *Machine) fail(reason string) {
+	source.Fail(m.pos, NotConstantAdvice, "this must be known when compiling, but it %s", reason)
+}
+
+type frame struct {
+	*Machine
+	f      *Func
+	values map[*Value]int64
+}
+
+// Run calls f, and returns its result.
+func (m *Machine) Run(f *Func, args ...int64) int64 {
+	if m.depth++; m.depth > limits.CallDepth {
+		source.Exceed(m.pos, "check that the recursion ends", "this constant needs more than %d nested calls", limits.CallDepth)
+	}
+	if !f.Complete || len(f.Blocks) == 0 || len(args) != len(f.Params) {
+		m.fail("calls " + f.Name)
+	}
+	fr := frame{m, f, map[*Value]int64{}}
+	for i, param := range f.Params {
+		fr.values[param] = args[i]
+	}
+	var from *Block
+	for b := f.Blocks[0]; ; {
+		fr.block(b, from)
+		var control int64
+		if b.Control != nil {
+			control = fr.get(b.Control)
+		}
+		if len(b.Succs) == 0 {
+			m.depth--
+			return control
+		}
+		from, b = b, b.Succs[len(b.Succs)-1-int(control)]
+	}
+}
+
+func (fr *frame) spend(steps int) {
+	if fr.f.Module.steps += steps; fr.f.Module.steps > limits.ConstantSteps {
+		source.Exceed(fr.pos, "check that its loops end", "working out this constant takes more than %d steps", limits.ConstantSteps)
+	}
+}
+
+func (fr *frame) block(b, from *Block) {
+	fr.spend(1 + len(b.Values))
+	incoming := make([]int64, len(b.Phis))
+	for i, phi := range b.Phis {
+		incoming[i] = fr.get(phi.Args[b.PredIndex(from)])
+	}
+	for i, phi := range b.Phis {
+		fr.values[phi] = incoming[i]
+	}
+	for _, v := range b.Values {
+		fr.values[v] = fr.step(v)
+	}
+}
+
+func (fr *frame) get(v *Value) int64 {
+	if v.Op == Const {
+		return v.Imm
+	}
+	n, ok := fr.values[v]
+	if !ok && (v.Op == Addr || v.Op == FuncAddr) {
+		n = fr.allocate(v)
+	} else if !ok {
+		fr.fail("depends on a variable")
+	}
+	return n
+}
+
+func (fr *frame) allocate(addr *Value) int64 {
+	if address, ok := fr.numbers[addr]; ok {
+		return address
+	}
+	address := int64(len(fr.objects)) << objectShift
+	o := object{addr: addr}
+	switch v := addr.Var(); {
+	case v != nil && v.Space == Local:
+		if v.Size <= limits.DataBytes {
+			fr.spend(int(v.Size / 64))
+			o.data = make([]byte, v.Size)
+		}
+		fr.values[addr] = address
+	case v != nil && (v == fr.target || v.ReadOnly && v.Pointers == nil):
+		o.data = v.Data
+		fallthrough
+	default:
+		fr.numbers[addr] = address
+	}
+	fr.objects = append(fr.objects, o)
+	return address
+}
+
+func (fr *frame) memory(access *Value) []byte {
+	address := fr.get(access.Args[0])
+	addr, offset := fr.Pointee(address)
+	if addr == nil || addr.Op != Addr {
+		fr.fail("follows a pointer")
+	}
+	data, v := fr.objects[address>>objectShift].data, addr.Var()
+	if data == nil || access.Op == Store && v.Space != Local && v != fr.target {
+		fr.fail("depends on the variable " + v.Name)
+	}
+	if offset+access.Mem.Size() > int64(len(data)) {
+		fr.fail("goes past the end of " + v.Name)
+	}
+	return data[offset : offset+access.Mem.Size()]
+}
+
+// ReadConstant returns the value of type t that data begins with.
+func ReadConstant(t Type, data []byte) int64 {
+	var word [8]byte
+	copy(word[:], data)
+	return t.Normalize(int64(binary.LittleEndian.Uint64(word[:])))
+}
+
+func (fr *frame) step(v *Value) int64 {
+	switch v.Op {
+	case Load:
+		return ReadConstant(v.Type, fr.memory(v))
+	case Store:
+		var word [8]byte
+		binary.LittleEndian.PutUint64(word[:], uint64(fr.get(v.Args[1])))
+		copy(fr.memory(v), word[:])
+		return 0
+	case Call:
+		callee, _ := fr.Pointee(fr.get(v.Args[0]))
+		if callee == nil || callee.Op != FuncAddr {
+			fr.fail("follows a pointer")
+		}
+		args := make([]int64, len(v.Args)-1)
+		for i := range args {
+			args[i] = fr.get(v.Args[i+1])
+		}
+		return fr.Run(callee.Aux.(*Func), args...)
+	}
+	if v.Op > Bitcast {
+		fr.fail("depends on the running thread")
+	}
+	var x [3]int64
+	for i, arg := range v.Args {
+		x[i] = fr.get(arg)
+	}
+	n, ok := Evaluate(v.Op, v.Type, v.Args[0].Type, v.Imm, x)
+	if !ok {
+		fr.fail("divides by zero, or is not a number")
+	}
+	return n
+}

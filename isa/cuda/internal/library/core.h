@@ -1,0 +1,94 @@
+// What every kernel may use: integer names, dim3, barriers, clocks, and the mathematics that is one instruction.
+
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t, ptrdiff_t, intptr_t, ssize_t, clock_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t, ushort;
+typedef unsigned int uint32_t, uint;
+typedef unsigned long uint64_t, size_t, uintptr_t, ulong;
+
+struct uint3 { unsigned x, y, z; };
+struct dim3 {
+    unsigned x, y, z;
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    constexpr operator uint3() const { return {x, y, z}; }
+};
+constexpr int warpSize = 32;
+
+void __syncthreads() { asm volatile("bar.sync 0;" ::: "memory"); }
+clock_t clock() { unsigned t; asm volatile("mov.u32 %0, %%clock;" : "=r"(t) :: "memory"); return (int)t; }
+long long clock64() { long long t; asm volatile("mov.u64 %0, %%clock64;" : "=l"(t) :: "memory"); return t; }
+
+// CUDA's min and max take any mix of numbers.
+template <class A, class B> constexpr auto min(A a, B b) -> decltype(+a + +b) { return __builtin_op("min", (decltype(+a + +b))a, b); }
+template <class A, class B> constexpr auto max(A a, B b) -> decltype(+a + +b) { return __builtin_op("max", (decltype(+a + +b))a, b); }
+template <class T> constexpr auto abs(T x) -> decltype(+x) { return __builtin_op("abs", +x); }
+unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+long long llmin(long long a, long long b) { return min(a, b); }
+long long llmax(long long a, long long b) { return max(a, b); }
+unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
+unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
+long labs(long x) { return abs(x); }
+long long llabs(long long x) { return abs(x); }
+
+// Each function has three forms: sqrt(double), which also takes integers, sqrt(float) and sqrtf(float).
+#define EACH(name, params, ...)                                          \
+    double name params(double) { typedef double T; __VA_ARGS__ }         \
+    float name##f params(float) { typedef float T; __VA_ARGS__ }         \
+    float name params(float) { typedef float T; __VA_ARGS__ }
+#define X(T) (T x)
+#define XY(T) (T x, T y)
+#define XYZ(T) (T x, T y, T z)
+#define UNARY(opcode) T r; if constexpr (sizeof(T) == 4) asm(opcode : "=f"(r) : "f"(x), "s"("f32")); else asm(opcode : "=d"(r) : "d"(x), "s"("f64")); return r;
+
+EACH(fabs, X, return __builtin_op("abs", x);)
+EACH(sqrt, X, return __builtin_op("sqrt", x);)
+EACH(fmin, XY, return __builtin_op("min", x, y);)
+EACH(fmax, XY, return __builtin_op("max", x, y);)
+EACH(fma, XYZ, return __builtin_op("fma", x, y, z);)
+EACH(rsqrt, X, UNARY("rsqrt.approx.%2 %0, %1;"))
+EACH(floor, X, UNARY("cvt.rmi.%2.%2 %0, %1;"))
+EACH(ceil, X, UNARY("cvt.rpi.%2.%2 %0, %1;"))
+EACH(trunc, X, UNARY("cvt.rzi.%2.%2 %0, %1;"))
+EACH(rint, X, UNARY("cvt.rni.%2.%2 %0, %1;"))
+EACH(nearbyint, X, return rint(x);)
+EACH(copysign, XY, T r; if constexpr (sizeof(T) == 4) asm("copysign.f32 %0, %2, %1;" : "=f"(r) : "f"(x), "f"(y));
+     else asm("copysign.f64 %0, %2, %1;" : "=d"(r) : "d"(x), "d"(y)); return r;)
+EACH(round, X, T half = copysign((T)0.5, x), r; // rounding the sum towards zero keeps 0.49999997 below one
+     if constexpr (sizeof(T) == 4) asm("add.rz.f32 %0, %1, %2;" : "=f"(r) : "f"(x), "f"(half));
+     else asm("add.rz.f64 %0, %1, %2;" : "=d"(r) : "d"(x), "d"(half)); return trunc(r);)
+template <class T> long lround(T x) { return round(x); }
+template <class T> long long llround(T x) { return round(x); }
+template <class T> long lrint(T x) { return rint(x); }
+template <class T> long long llrint(T x) { return rint(x); }
+long lroundf(float x) { return round(x); }
+long long llroundf(float x) { return round(x); }
+long lrintf(float x) { return rint(x); }
+long long llrintf(float x) { return rint(x); }
+float fdividef(float x, float y) { return x / y; }
+float nanf(const char *) { return NAN; }
+double nan(const char *) { return NAN; }
+template <class T> bool isnan(T x) { return x != x; }
+template <class T> bool isinf(T x) { return fabs(x) == INFINITY; }
+template <class T> bool isfinite(T x) { return fabs(x) < INFINITY; }
+bool signbit(double x) { return __builtin_bit_cast(0L, x) < 0; }
+bool signbit(float x) { return __builtin_bit_cast(0, x) < 0; }
+
+// These move words where the pointers' types allow it.
+template <class W> void __copy_words(void *to, const void *from, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof(W); i++) ((W *)to)[i] = ((const W *)from)[i];
+}
+template <class D, class S> void *memcpy(D *to, const S *from, size_t bytes) {
+    if (alignof(D) >= 4 && alignof(S) >= 4 && bytes % 4 == 0) __copy_words<unsigned>(to, from, bytes);
+    else __copy_words<char>(to, from, bytes);
+    return to;
+}
+template <class D> void *memset(D *to, int value, size_t bytes) {
+    if (alignof(D) >= 4 && bytes % 4 == 0) for (size_t i = 0; i < bytes / 4; i++) ((unsigned *)to)[i] = (value & 255) * 0x01010101u;
+    else for (size_t i = 0; i < bytes; i++) ((char *)to)[i] = value;
+    return to;
+}

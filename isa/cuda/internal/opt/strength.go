@@ -1,0 +1,106 @@
+package opt
+
+import "warpline/isa/cuda/internal/ir"
+
+// mostPointers bounds the registers that one loop gives to stepping pointers.
+const mostPointers = 16
+
+// reduceStrength turns an address that a loop computes from its counter, such as that of
+// b[k*n + col], into a pointer that steps by a fixed amount.
+func reduceStrength(f *ir.Func) {
+	for _, l := range f.Loops() {
+		r := reducer{Loop: l, before: ir.At(l.Preheader, l.Latch.Pos)}
+		made := 0
+		for _, b := range l.Blocks {
+			for _, v := range b.Values {
+				if !v.HasAddress() || made == mostPointers {
+					continue
+				}
+				address, _ := peel(v.Args[0].Current())
+				if address.Op == ir.PtrAdd && address.Block.Loop == l && r.worthStepping(address) && r.linear(address, false, 10) {
+					r.step(address)
+					made++
+				}
+			}
+		}
+	}
+	f.Sweep()
+}
+
+type reducer struct {
+	*ir.Loop
+	before ir.Builder
+}
+
+// worthStepping reports whether address costs more than the one addition that stepping it would.
+func (r *reducer) worthStepping(address *ir.Value) bool {
+	if !invariant(r.Loop, address.Args[1].Current()) {
+		return true
+	}
+	base := address.Args[0].Current()
+	return base.Op == ir.PtrAdd && !invariant(r.Loop, base) && r.worthStepping(base)
+}
+
+// linear reports whether v grows by the same amount on each trip. If exact, it must do so without wrapping.
+func (r *reducer) linear(v *ir.Value, exact bool, depth int) bool {
+	if v = v.Current(); invariant(r.Loop, v) {
+		return true
+	}
+	if step, next := stepOf(r.Loop, v); step != nil {
+		return !exact || next.Flags&ir.NoWrap != 0
+	}
+	if depth == 0 {
+		return false
+	}
+	switch v.Op {
+	case ir.SExt:
+		return v.Args[0].Type == ir.I32 && r.linear(v.Args[0], true, depth-1)
+	case ir.Mul:
+		if !invariant(r.Loop, v.Args[0].Current()) && !invariant(r.Loop, v.Args[1].Current()) {
+			return false
+		}
+		fallthrough
+	case ir.Add, ir.Sub, ir.PtrAdd:
+		return (!exact || v.Flags&ir.NoWrap != 0) && r.linear(v.Args[0], exact, depth-1) && r.linear(v.Args[1], exact, depth-1)
+	}
+	return false
+}
+
+// line computes, before the loop, linear v's first value and what each trip adds.
+func (r *reducer) line(v *ir.Value) (first, step *ir.Value) {
+	b := &r.before
+	if v = v.Current(); invariant(r.Loop, v) {
+		return v, b.Const(v.Type, 0)
+	}
+	if step, _ := stepOf(r.Loop, v); step != nil {
+		return v.Args[0], step
+	}
+	x, dx := r.line(v.Args[0])
+	if v.Op == ir.SExt {
+		return b.Op(ir.SExt, v.Type, x), b.Op(ir.SExt, v.Type, dx)
+	}
+	y, dy := r.line(v.Args[1])
+	switch first = b.Binary(v.Op, x, y); {
+	case v.Op == ir.Mul && dx.Is(0):
+		step = b.Binary(ir.Mul, x, dy)
+	case v.Op == ir.Mul:
+		step = b.Binary(ir.Mul, dx, y)
+	case v.Op == ir.Sub:
+		step = b.Binary(ir.Sub, dx, dy)
+	default:
+		step = b.Binary(ir.Add, dx, dy)
+	}
+	if first.Block != nil {
+		first.Flags = v.Flags // so that a loop around this one can reduce it in turn
+	}
+	return first, step
+}
+
+func (r *reducer) step(address *ir.Value) {
+	r.before.Pos = address.Pos
+	first, step := r.line(address)
+	pointer := r.Header.NewPhi(address.Type, first)
+	bottom := ir.At(r.Latch, r.Latch.Pos)
+	pointer.Args = append(pointer.Args, bottom.Emit(ir.PtrAdd, address.Type, pointer, step))
+	address.ReplaceWith(pointer)
+}

@@ -1,0 +1,225 @@
+package syntax
+
+import (
+	"strings"
+
+	"warpline/isa/cuda/internal/limits"
+	pp "warpline/isa/cuda/internal/preprocess"
+	"warpline/isa/cuda/internal/source"
+)
+
+type parser struct {
+	tokens  []pp.Token // ending with EOF, or with the token after a body
+	at      int
+	names   *Names
+	record  string // the struct whose members are being read
+	inBody  bool
+	inAngle bool // within template arguments, where > is a bracket
+	depth   int
+	retries int // tokens read again after a failed attempt
+}
+
+// A File is a parsed file.
+type File struct {
+	Decls []*Decl
+	Names *Names
+	Known []*File // the headers that it was read with
+}
+
+// Parse reads a file's declarations. The names of the files in known, which it does not change,
+// are taken as declared.
+func Parse(tokens []pp.Token, known []*File) *File {
+	p := &parser{tokens: tokens, names: newFileNames(known)}
+	file := &File{Names: p.names, Known: known}
+	for {
+		file.Decls = append(file.Decls, p.declarations()...)
+		if p.tok().Kind == pp.EOF {
+			return file
+		}
+		stray := p.next()
+		file.Decls = append(file.Decls, &Decl{Pos: stray.Pos, Kind: Broken,
+			Err: source.Errorf(stray.Pos, "remove it, or add the { that it should close", "this } closes nothing")})
+	}
+}
+
+// ParseName reads tokens that should be one name, such as reduce<256>.
+func ParseName(tokens []pp.Token, in *File) *Name {
+	p := &parser{tokens: tokens, names: in.Names.child()}
+	name := p.name(true)
+	if p.tok().Kind != pp.EOF {
+		p.unexpected("the end of the name")
+	}
+	return name
+}
+
+// A Body is a function's body, not yet parsed.
+type Body struct {
+	tokens []pp.Token // from its { to the token after its }
+	names  *Names
+	parsed *Stmt // of a lambda, which is parsed where it stands
+}
+
+// Parse parses the body.
+func (b *Body) Parse() *Stmt {
+	if b.parsed != nil {
+		return b.parsed
+	}
+	p := &parser{tokens: b.tokens, names: b.names, inBody: true}
+	return p.block()
+}
+
+// Words returns the identifiers in the body, in order, with repeats.
+func (b *Body) Words() (words []string) {
+	for i := 1; i < len(b.tokens)-1; i++ {
+		if b.tokens[i].Kind == pp.Ident && !b.tokens[i-1].Is(".") && !b.tokens[i-1].Is("->") {
+			words = append(words, b.tokens[i].Text)
+		}
+	}
+	return words
+}
+
+func (p *parser) tok() *pp.Token { return &p.tokens[p.at] }
+
+func (p *parser) peek(n int) *pp.Token { return &p.tokens[min(p.at+n, len(p.tokens)-1)] }
+
+func (p *parser) is(text string) bool { return p.tokens[p.at].Is(text) }
+
+func (p *parser) atEnd() bool { return p.at == len(p.tokens)-1 }
+
+func (p *parser) next() *pp.Token {
+	if p.atEnd() {
+		source.Fail(p.tok().Pos, "look for a missing bracket or semicolon", "the code ends too soon")
+	}
+	p.at++
+	return &p.tokens[p.at-1]
+}
+
+func (p *parser) accept(text string) bool {
+	ok := p.is(text) && !p.atEnd()
+	if ok {
+		p.at++
+	}
+	return ok
+}
+
+// expect takes a token that must come next. A missing one is reported where it should have been.
+func (p *parser) expect(text string) {
+	if p.accept(text) {
+		return
+	}
+	if p.at > 0 && p.tok().Kind != pp.Bad && strings.Contains(";)]", text) {
+		last := &p.tokens[p.at-1]
+		pos := last.Pos
+		pos.Column += int32(len(last.Text))
+		source.Fail(pos, "add it", "a %s is missing after %s", text, describe(last))
+	}
+	p.unexpected(text)
+}
+
+func (p *parser) unexpected(wanted string) {
+	if t := p.tok(); t.Kind == pp.Bad {
+		source.Fail(t.Pos, "retype it", "%s", t.Text)
+	}
+	source.Fail(p.tok().Pos, "", "expected %s here, but found %s", wanted, describe(p.tok()))
+}
+
+func describe(t *pp.Token) string {
+	if t.Kind == pp.EOF {
+		return "the end of the file"
+	}
+	return "'" + strings.ToValidUTF8(t.Text[:min(len(t.Text), 40)], "") + "'"
+}
+
+func (p *parser) isIdent() bool { return p.tok().Kind == pp.Ident && !reserved[p.tok().Text] }
+
+func (p *parser) ident() string {
+	if !p.isIdent() {
+		p.unexpected("a name")
+	}
+	return p.next().Text
+}
+
+// enter counts one level of nesting, until leave.
+func (p *parser) enter() {
+	if p.depth++; p.depth > limits.Nesting {
+		source.Exceed(p.tok().Pos, "split it into smaller parts", "the code is nested more than %d deep", limits.Nesting)
+	}
+}
+
+func (p *parser) leave() { p.depth-- }
+
+// attempt runs parse, and goes back to where it began if that fails.
+func (p *parser) attempt(parse func()) *source.Error {
+	saved := *p
+	err := source.Try(parse)
+	if err != nil {
+		saved.retries = p.retries + p.at - saved.at + 16
+		if *p = saved; p.retries > limits.Tokens {
+			source.Exceed(err.Pos, "simplify it", "too much of the code cannot be read, or can be read in several ways")
+		}
+	}
+	return err
+}
+
+// closer returns the index of the bracket that closes the one at open, or -1.
+func (p *parser) closer(open int) int {
+	left := p.tokens[open].Text
+	right := string(")]}"[strings.Index("([{", left)])
+	depth := 0
+	for i := open; i < len(p.tokens)-1; i++ {
+		if t := &p.tokens[i]; t.Kind != pp.Punct {
+			continue
+		} else if t.Text == left {
+			depth++
+		} else if t.Text == right {
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	p.retries += len(p.tokens) - open
+	return -1
+}
+
+// skipBrackets passes the brackets that open here, and what they hold.
+func (p *parser) skipBrackets() {
+	if !p.is("(") && !p.is("[") && !p.is("{") {
+		p.unexpected("(")
+	}
+	end := p.closer(p.at)
+	if end < 0 {
+		source.Fail(p.tok().Pos, "add the closing bracket", "this %s is never closed", p.tok().Text)
+	}
+	p.at = end + 1
+}
+
+// list reads items between commas, up to and including close.
+func (p *parser) list(closing string, item func()) {
+	saved := p.inAngle
+	p.inAngle = closing == ">"
+	for !p.accept(closing) {
+		item()
+		if !p.accept(",") {
+			p.expect(closing)
+			break
+		}
+	}
+	p.inAngle = saved
+}
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+const basicWords = "void bool char short int long float double signed unsigned "
+
+var (
+	basic    = wordSet(basicWords)
+	reserved = wordSet(basicWords + `auto break case catch class const constexpr continue decltype default delete do else
+		enum extern false for goto if inline namespace new nullptr operator return sizeof static struct switch template
+		this throw true try typedef typename union using volatile while __global__ __device__ __host__ __shared__ __constant__`)
+)
