@@ -31,7 +31,15 @@ const hostStyles = css`
 `;
 
 class WarplineSim extends HTMLElement implements WarplineSimElement {
-  static readonly observedAttributes = [...inputAttributes, ...viewAttributes, "panels", "edit", "theme", "site"];
+  static readonly observedAttributes = [
+    ...inputAttributes,
+    ...viewAttributes,
+    "panels",
+    "edit",
+    "theme",
+    "site",
+    "sweep",
+  ];
 
   readonly #session = new Session({
     result: (report) => this.#fire("warpline-result", report),
@@ -170,6 +178,7 @@ class WarplineSim extends HTMLElement implements WarplineSimElement {
     const theme = this.#chosenTheme ?? setting("theme") ?? (frame.page ? readSetting("theme") : undefined);
     const dark = theme === "dark" || (theme !== "light" && this.#prefersDark.matches);
     session.store.set({ theme: dark ? "dark" : "light", ownsPage: frame.page });
+    session.sweep = setting("sweep") ?? undefined;
     const edit = setting("edit");
     session.update({ editing: edit === "none" || edit === "program" ? edit : "all" });
   }

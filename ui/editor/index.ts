@@ -132,6 +132,7 @@ export function createEditor(options: EditorOptions): Editor {
       });
       if (lines.length > 0 && !view.hasFocus) reveal(view, lines[0]);
     },
+    reveal: (line) => reveal(view, line),
     setBreakpoints(lines) {
       view.dispatch({
         effects: marks.breakpoints.put(

@@ -13,12 +13,12 @@ const colours = HighlightStyle.define([
 ]);
 
 const layout = EditorView.theme({
-  "&": { height: "100%", color: "var(--wl-text)", background: "var(--wl-surface)", fontSize: "13px" },
+  "&": { height: "100%", color: "var(--wl-text)", background: "var(--wl-surface)", fontSize: "var(--code-size, 13px)" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--wl-mono)", lineHeight: "1.6" },
+  ".cm-scroller": { fontFamily: "var(--wl-mono)", lineHeight: "21px" },
   ".cm-content": { caretColor: "var(--wl-accent)", padding: "8px 0" },
   ".cm-gutters": { border: "none", color: "var(--wl-muted)", background: "var(--wl-surface)" },
-  ".cm-lineNumbers .cm-gutterElement": { padding: "0 6px 0 0", fontSize: "12px", lineHeight: "20.8px" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 6px 0 0", fontSize: "12px", lineHeight: "21px" },
   "&.cm-focused .cm-matchingBracket": { background: "var(--wl-border)" },
   ".cm-tooltip": {
     maxWidth: "min(420px, 90vw)",

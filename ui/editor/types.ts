@@ -47,6 +47,8 @@ export interface Editor {
   setNotes(notes: readonly LineNote[]): void;
   /** Highlights lines, and scrolls the editor, but never the page, to the first. */
   setSelected(lines: readonly number[]): void;
+  /** Scrolls the editor to a line, if it is out of view. */
+  reveal(line: number): void;
   setBreakpoints(lines: readonly number[]): void;
   /** The lines that have a breakpoint, as edits have moved them. */
   breakpoints(): number[];

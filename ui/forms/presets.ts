@@ -43,7 +43,7 @@ export function presetNote({ name, validated }: GPUInfo): string {
 }
 
 export function chooseGPU(session: Session, gpu: string): void {
-  if (session.input) void session.edit({ ...session.input, gpu, gpuFile: undefined });
+  if (session.input && session.editing === "all") void session.edit({ ...session.input, gpu, gpuFile: undefined });
 }
 
 /** The GPU that an input starts from, before its changed figures. */

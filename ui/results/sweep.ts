@@ -95,6 +95,7 @@ export class Sweep extends Part {
   protected override willUpdate(): void {
     const { run } = this;
     if (run === this.#about) return;
+    if (!this.hasUpdated && this.session.sweep) [this.key, this.values] = this.session.sweep.split("=");
     this.#about = run;
     this.task?.abort();
     this.result = this.problem = undefined;
@@ -109,7 +110,8 @@ export class Sweep extends Part {
   }
 
   #sweepIfSmall(): void {
-    if (this.run.report.done && this.run.report.warpInstructions <= smallRun) void this.#sweep();
+    const { done, warpInstructions } = this.run.report;
+    if (done && (warpInstructions <= smallRun || this.session.sweep)) void this.#sweep();
   }
 
   async #sweep(): Promise<void> {

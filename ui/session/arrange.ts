@@ -21,7 +21,7 @@ function programNamedBy(files: file.Files, launch: string): string | undefined {
 
 /** The files that could each be run, where it takes the user to choose. */
 export function choicesAmong(files: file.Files): string[] {
-  const traces = Object.keys(files).filter((name) => /\.trace[gz]?(\.xz|\.gz)?$|kernelslist[^/]*$/i.test(name));
+  const traces = Object.keys(files).filter(file.isTrace);
   const launches = launchFiles(files);
   const choices = [...(launches.length > 0 ? launches : Object.keys(files).filter(file.isProgram)), ...traces];
   return choices.length > 1 ? choices.sort() : [];
@@ -31,7 +31,8 @@ export function choicesAmong(files: file.Files): string[] {
 export function inputOf(files: file.Files, main?: string): file.Input {
   const names = Object.keys(files);
   const launches = launchFiles(files);
-  const chosen = main ?? (launches.length > 0 ? only(launches) : only(names.filter(file.isProgram)));
+  const programs = names.some(file.isTrace) ? [] : names.filter(file.isProgram);
+  const chosen = main ?? only(launches.length > 0 ? launches : programs);
   const program = chosen !== undefined && file.isLaunchFile(chosen) ? programNamedBy(files, chosen) : chosen;
   return {
     title: file.baseName(program ?? chosen ?? only(names) ?? names[0]?.split("/")[0] ?? ""),
@@ -42,7 +43,7 @@ export function inputOf(files: file.Files, main?: string): file.Input {
   };
 }
 
-/** Adds files to an input if they are no run by themselves: a GPU file, its program's launch, or its source. */
+/** Adds files to an input if they are no run by themselves: a GPU file, or its program's launch, data or source. */
 export function supplemented(input: file.Input | undefined, files: file.Files): file.Input | undefined {
   if (!input) return undefined;
   const names = Object.keys(files);
@@ -50,8 +51,10 @@ export function supplemented(input: file.Input | undefined, files: file.Files): 
   const program = file.textOf(input, input.program);
   const sources = program?.match(/^\s*\.file\b.*/gm)?.join() ?? "";
   const launchesProgram = launch && programNamedBy({ ...input.files, ...files }, launch) === input.program;
+  const data = filesNamed(file.textOf(input, file.launchFileOf(input)) ?? "").map(file.baseName);
   const belongs = (name: string) =>
     file.isGPUFile(name) ||
+    (!file.isProgram(name) && data.includes(file.baseName(name))) ||
     (name === launch && program !== undefined && launchesProgram) ||
     (file.isSource(name) && sources.includes(file.baseName(name)));
   if (!names.every(belongs)) return undefined;

@@ -11,8 +11,6 @@ export interface Draft {
   readonly key: string;
   /** Its text files and settings. Traces and other binary files are not kept. */
   readonly input: Input;
-  /** Whether it can run with no other file. */
-  readonly whole: boolean;
   readonly time: number;
 }
 
@@ -27,8 +25,8 @@ function attempt<T>(action: (storage: Storage) => T): T | undefined {
 
 export function readDraft(key: string): Draft | undefined {
   return attempt((storage) => {
-    const { input, whole, time } = JSON.parse(storage.getItem(draftPrefix + key) ?? "");
-    return { key, input: inputFrom(input), whole: whole === true, time: Number(time) };
+    const { input, time } = JSON.parse(storage.getItem(draftPrefix + key) ?? "");
+    return { key, input: inputFrom(input), time: Number(time) };
   });
 }
 
@@ -48,14 +46,13 @@ export function dropDraft(key: string): void {
 /** Keeps an input, and says whether the browser took it. */
 export function writeDraft(key: string, input: Input): boolean {
   const files = textsOf(input.files);
-  const whole = Object.keys(files).length === Object.keys(input.files).length;
   const written = attempt((storage) => {
     if (storage.getItem(draftPrefix + key) === null) {
       // What an element was asked to remember may be homework, and is never pushed out.
       const ours = listDrafts().filter((draft) => !draft.key.startsWith("element:"));
       for (const old of ours.slice(maxDrafts - 1)) dropDraft(old.key);
     }
-    storage.setItem(draftPrefix + key, JSON.stringify({ input: { ...input, files }, whole, time: Date.now() }));
+    storage.setItem(draftPrefix + key, JSON.stringify({ input: { ...input, files }, time: Date.now() }));
     return true;
   });
   return written ?? false;

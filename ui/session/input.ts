@@ -26,6 +26,7 @@ export interface Input {
 export const isLaunchFile = (name: string) => /\.json$/i.test(name);
 export const isGPUFile = (name: string) => /\.toml$/i.test(name);
 export const isProgram = (name: string) => /\.(cu|ptx|hsail)$/i.test(name);
+export const isTrace = (name: string) => /\.trace[gz]?(\.xz|\.gz)?$|kernelslist[^/]*$/i.test(name);
 export const isSource = (name: string) => /\.(cu|cuh|h|hpp|c|cc|cpp|cl|py)$/i.test(name);
 
 export function isText(name: string): boolean {

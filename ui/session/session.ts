@@ -62,6 +62,8 @@ export class Session {
   editing: Editing = "all";
   /** The full page, which links lead to and examples come from. */
   site!: URL;
+  /** What the Sweep panel starts with, as KEY or KEY=VALUES. */
+  sweep?: string;
   workspace?: Workspace;
   /** What the workspace last loaded as. It is ahead of the run on screen while a run is under way. */
   loaded?: Loaded;
@@ -199,8 +201,9 @@ export class Session {
   }
 
   /** Does one task at a time: a new one ends the one before. */
-  async #perform(work: (call: Call) => Promise<unknown>): Promise<void> {
+  async #perform(work: (call: Call) => Promise<unknown>, needs?: Run["sim"]): Promise<void> {
     this.#task?.abort();
+    this.#release(needs);
     const task = new AbortController();
     this.#task = task;
     this.store.set({ playing: false });
@@ -288,7 +291,7 @@ export class Session {
       call.signal.throwIfAborted();
       show(run);
       this.update({ notice: undefined, failure: this.failure && { ...this.failure, shown: true, actions: [] } });
-    });
+    }, prepared.sim);
   }
 
   async #report(error: unknown, call: Call, { typed }: Plan, details: Partial<Failure>): Promise<void> {
@@ -308,10 +311,10 @@ export class Session {
     this.#release();
   }
 
-  #release(): void {
+  #release(needed?: Run["sim"]): void {
     const { run, pinned } = this.store.state;
     for (const sim of this.#simulators) {
-      if (sim === run?.sim || sim === pinned?.sim) continue;
+      if (sim === run?.sim || sim === pinned?.sim || sim === needed) continue;
       sim.close();
       this.#simulators.delete(sim);
     }

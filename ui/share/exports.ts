@@ -1,5 +1,6 @@
 // The Export menu's files. The core writes most of them, as it does for the command line.
 import type { ExportFormat } from "../api/index.ts";
+import { typedValue } from "../forms/argument.ts";
 import { baseName, launchFileOf, stem, textOf } from "../session/input.ts";
 import type { Session } from "../session/session.ts";
 import type { State } from "../state/store.ts";
@@ -48,6 +49,15 @@ export async function exportPage(session: Session): Promise<void> {
   saveFile(nameFor(session, ".html"), await savedPageOf(session));
 }
 
+/** A preset with its changed figures, if there are any. */
+function gpuFileOf({ run }: State): string | undefined {
+  const changes = Object.entries(run?.input.set ?? {}).filter(([key]) => !key.startsWith("launch."));
+  if (!run || run.input.gpuFile || changes.length === 0) return undefined;
+  const written = (value: string) => (/^(true|false)$/.test(value) ? value : JSON.stringify(typedValue(value) ?? ""));
+  const lines = [["base", run.loaded.gpu.name], ...changes].map(([key, value]) => `${key} = ${written(value)}\n`);
+  return `version = 1\n${lines.join("")}`;
+}
+
 const svg = (state: State) => timeline(state, "svg", "image/svg+xml");
 
 export const exportList: readonly Export[] = [
@@ -75,6 +85,10 @@ export const exportList: readonly Export[] = [
     const name = input && launchFileOf(input);
     return name ? { name, text: textOf(input, name) } : (loaded?.launch ?? {});
   }),
+  ofText("GPU file", "The changed figures, for --gpu", ({ store }) => ({
+    name: "gpu.toml",
+    text: gpuFileOf(store.state),
+  })),
   {
     title: "One HTML file",
     about: "This page, to run from disk",

@@ -61,10 +61,18 @@ export class Dock extends Part {
         overflow: auto;
       }
       :host([area="detail"]) .body {
+        flex: 1 0 auto;
         padding: 12px;
       }
       :host([area="headline"]) .body {
         padding: 9px 14px;
+      }
+      @container (width < 760px) {
+        [role="tablist"] {
+          flex-wrap: nowrap;
+          overflow-x: auto;
+          scrollbar-width: thin;
+        }
       }
       .banner {
         flex: none;

@@ -19,6 +19,8 @@ export const frameStyles = css`
     visibility: inherit;
   }
   .theme.page {
+    display: flex;
+    flex-direction: column;
     min-height: 100vh;
     border: 0;
     border-radius: 0;
@@ -33,6 +35,9 @@ export const frameStyles = css`
   }
   .page .inside {
     --height: clamp(450px, 55vh, 780px);
+    display: flex;
+    flex: 1;
+    flex-direction: column;
     padding: 0 12px 12px;
   }
   .page warpline-transport {
@@ -58,6 +63,7 @@ export const frameStyles = css`
     min-width: 340px;
   }
   .page warpline-dock[area="detail"] {
+    flex: 1 0 auto;
     min-height: 260px;
   }
   .splitter {
@@ -131,6 +137,9 @@ export const frameStyles = css`
     }
     .bench warpline-dock[area="left"]:not(:last-child) {
       height: min(var(--height), 360px);
+    }
+    .page warpline-dock[area="timeline"] {
+      order: -1;
     }
     .splitter.x {
       display: none;

@@ -6,6 +6,7 @@ import { type Draft, listDrafts } from "../session/drafts.ts";
 import { exampleGroups, openExample } from "../session/examples.ts";
 import { pickedFiles } from "../session/gather.ts";
 import { openFiles } from "../session/opening.ts";
+import { savedAsset } from "../share/assets.ts";
 import { exportList } from "../share/exports.ts";
 import { icon, logo } from "./icons.ts";
 import { menu, menuItem, menuStyles } from "./menu.ts";
@@ -90,7 +91,7 @@ export class Header extends Part {
         }
         button.quiet,
         a {
-          gap: 2px;
+          gap: 4px;
           padding: 3px 6px;
         }
         .name {
@@ -117,7 +118,7 @@ export class Header extends Part {
       html`<button class="quiet" aria-label=${label} title=${label} @click=${() => this.#ask(event)}>${icon(name)}</button>`;
     return html`<header>
       <h1>${logo}Warpline</h1>
-      ${this.#examples()}
+      ${savedAsset("warpline.js") ? nothing : this.#examples()}
       <a href=${new URL("lessons/", session.site).href}>Lessons</a>
       ${this.#open()}
       <span class="break"></span>
@@ -167,7 +168,7 @@ export class Header extends Part {
       input.value = "";
       if (files.length > 0) void openFiles(this.session, pickedFiles(files));
     };
-    const earlier = this.drafts.filter(({ key, whole }) => whole && /^(files|link|src):/.test(key));
+    const earlier = this.drafts.filter(({ key, input }) => input.program && /^(files|link|src):/.test(key));
     const draftItem = ({ key, input, time }: Draft) =>
       menuItem(input.title, new Date(time).toLocaleString(), () => this.session.open(() => ({ input, key })));
     const items = html`

@@ -12,7 +12,7 @@ export async function openByDefault(session: Session, id: string | null, signal?
   const example = exampleNamed(id ?? last.replace(/^example:/, ""));
   if (id && !example) throw refusal(`there is no example "${id}"`, "choose one from the Examples menu");
   const draft = example ? undefined : readDraft(last);
-  if (draft?.whole) return { input: draft.input, key: draft.key };
+  if (draft?.input.program) return { input: draft.input, key: draft.key };
   return openExample(example ?? firstExample, session.site, signal);
 }
 

@@ -2,7 +2,7 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "../api/index.ts";
 import { capitalised } from "../panels/words.ts";
-import { baseName } from "../session/input.ts";
+import { baseName, isGPUFile } from "../session/input.ts";
 import type { Action, Session } from "../session/session.ts";
 import { icon } from "./icons.ts";
 
@@ -26,7 +26,7 @@ function placeOf(problem: Diagnostic, session: Session): Pick<Diagnostic, "file"
 export function problemText(problem: Diagnostic, session: Session): TemplateResult {
   const { file, line, column } = placeOf(problem, session);
   const where = [file && baseName(file), line && `line ${line}`].filter(Boolean).join(", ");
-  const reachable = file && line && typeof session.input?.files[file] === "string";
+  const reachable = file && line && !isGPUFile(file) && typeof session.input?.files[file] === "string";
   const place = reachable
     ? html`<button class="link" @click=${() => session.goTo({ file, line, column })}>${where}</button>`
     : where;

@@ -17,7 +17,7 @@ export class Transport extends Part {
     Part.styles,
     css`
       .bar {
-        gap: 4px 14px;
+        gap: 2px 12px;
         padding: 6px 0 8px;
       }
       .group {
@@ -35,6 +35,7 @@ export class Transport extends Part {
         border-radius: 50%;
       }
       .options select {
+        field-sizing: content;
         padding: 3px 2px;
         border-color: transparent;
         color: var(--wl-muted);

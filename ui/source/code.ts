@@ -73,6 +73,9 @@ export class Code extends TextBox {
     if (this.changed("selected", selected.join())) editor.setSelected(selected);
     if (!lines) return;
     if (this.changed("notes", lines, this.measure)) editor.setNotes(lines.notes(this.measure));
+    // PTX opens on a screen of declarations, so it starts at its hottest line instead.
+    const startsHot = this.document.language === "ptx" || !this.explains;
+    if (this.changed("started") && startsHot && !this.#moved) editor.reveal(selected[0] ?? lines.hottest() ?? 1);
     if (this.#moved) {
       this.#moved = false;
       this.store.set({ breakpoints: editor.breakpoints().flatMap((number) => lines.at(number)?.entries ?? []) });

@@ -88,6 +88,11 @@ export class Lines {
     return this.#lines.get(number ?? 0);
   }
 
+  /** The line that others waited for longest. */
+  hottest(): number | undefined {
+    return [...this.#lines].sort(([, a], [, b]) => b.caused - a.caused)[0]?.[0];
+  }
+
   /** The lines that instructions came from. */
   of(instructions: readonly number[]): number[] {
     return [...new Set(instructions.flatMap((index) => this.#lineOf.get(index) ?? []))];
@@ -115,7 +120,7 @@ export class Lines {
     return lines.map(([number, line]) => ({
       line: number,
       heat: valueIn(line) / most,
-      figure: line.issued > 0 ? figure(valueIn(line)) : "",
+      figure: valueIn(line) > 0 ? figure(valueIn(line)) : "",
       detail: this.describe(line),
       remark: line.rewrite?.fate,
     }));

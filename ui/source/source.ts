@@ -47,6 +47,11 @@ export class Source extends Part {
           border-width: 0 0 1px;
         }
       }
+      @container (width < 470px) {
+        warpline-code {
+          --code-size: 12px;
+        }
+      }
       .foot {
         gap: 0 10px;
         padding: 1px 6px 1px 12px;
