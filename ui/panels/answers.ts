@@ -78,6 +78,8 @@ export interface Instruction {
   writes: boolean;
   line: number;
   source: { file: string; line: number };
+  /** The line to name it by, in the text that the user has; or 0. */
+  cited: number;
 }
 
 /** A bit for each lane, in halves that a number holds exactly. */

@@ -7,10 +7,9 @@ import { counted, levelNames, unitNames, whole } from "./words.ts";
 /** Our own words, or an instruction to show as code. One that has an issue links to it. */
 export type Phrase = string | { instruction: Instruction; issue?: Issue };
 
-/** Returns "line 4", counted in the CUDA C if the instruction was compiled from some; or "". */
-export function lineOf(instruction: Instruction): string {
-  const line = instruction.source.line || instruction.line;
-  return line > 0 ? `line ${line}` : "";
+/** Returns "line 4", or "" if the instruction has none. */
+export function lineOf({ cited }: Instruction): string {
+  return cited > 0 ? `line ${cited}` : "";
 }
 
 function named(instruction: Instruction | null, issue?: Issue | null): Phrase[] {

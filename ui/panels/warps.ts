@@ -1,55 +1,22 @@
 // The warps panel: a row for each warp slot of one SM, coloured by what the warp does in each cycle.
 import { customElement, state } from "lit/decorators.js";
 import type { Run } from "../state/run.ts";
-import { countLanes, type EventRow, type Instruction, kernelAt, laneRuns, rowsOf, type Table } from "./answers.ts";
+import { countLanes, kernelAt } from "./answers.ts";
 import type { Place } from "./choose.ts";
 import { lineOf } from "./explain.ts";
 import { oneLine } from "./sentence.ts";
-import { inkOn, partlyActive, type Swatch, stateOf, states } from "./states.ts";
+import { partlyActive, type Swatch, stateOf, states } from "./states.ts";
 import { drawCells } from "./timeline/axis.ts";
 import { warpPalette } from "./timeline/minimap.ts";
 import { TimelinePanel } from "./timeline/panel.ts";
 import { chooser } from "./timeline/parts.ts";
 import type { Box, Pen, Point } from "./timeline/pen.ts";
-import { Picture, type PictureHeader } from "./timeline/picture.ts";
 import { clamp, type Window } from "./timeline/range.ts";
-import { type Heights, type Placed, type Row, RowTrack } from "./timeline/rows.ts";
+import { type Heights, type Placed, RowTrack } from "./timeline/rows.ts";
 import type { About, Probe, Transcript } from "./timeline/track.ts";
+import { drawIssues, fetchWarps, type SlotRow, type WarpRow, type Warps } from "./warps-rows.ts";
 import { blockName, percent, whole } from "./words.ts";
 
-interface SlotRow {
-  slot: number;
-  scheduler: number;
-  /** By state, over the whole run. */
-  cycles: number[];
-}
-
-/** One warp's time in a slot. */
-interface Stay {
-  slot: number;
-  start: number;
-  end: number;
-  x: number;
-  y: number;
-  z: number;
-  index: number;
-}
-
-interface Sent {
-  picture: PictureHeader;
-  rows: SlotRow[];
-  stays: Table;
-  events: Table;
-  instructions: Instruction[];
-}
-
-interface Warps {
-  picture: Picture;
-  rows: (SlotRow & { stays: Stay[]; events: EventRow[] })[];
-  instructions: Instruction[];
-}
-
-type WarpRow = Row & Warps["rows"][number];
 type Grouping = "block" | "scheduler";
 
 /** A row this high has room for words. */
@@ -71,13 +38,8 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
     return { sm: this.sm, ...window, bands: pixels < 10 && this.growth() < 0.5 ? 4 : 8 };
   }
 
-  protected async fetch(run: Run, question: object): Promise<Warps> {
-    const { value, binary } = await run.sim.query<Sent>("warps", question);
-    const rows: Warps["rows"] = value.rows.map((row) => ({ ...row, stays: [], events: [] }));
-    const bySlot = new Map(rows.map((row) => [row.slot, row]));
-    for (const stay of rowsOf<Stay>(value.stays, binary)) bySlot.get(stay.slot)?.stays.push(stay);
-    for (const event of rowsOf<EventRow>(value.events, binary)) bySlot.get(event.slot)?.events.push(event);
-    return { picture: new Picture(value.picture, binary, warpPalette), rows, instructions: value.instructions };
+  protected fetch(run: Run, question: object): Promise<Warps> {
+    return fetchWarps(run, question);
   }
 
   /** The cycle whose blocks name the groups: the selected one, or the nearest in view. */
@@ -128,51 +90,8 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
     for (const row of placed) this.drawPicture(pen, data.picture, row);
     drawCells(pen, this.host.scale, box);
     for (const row of placed) {
-      if (row.bottom - row.top >= wordsHeight) this.#drawIssues(pen, data, row);
+      if (row.bottom - row.top >= wordsHeight) drawIssues(pen, this.host.scale, data, row, this.outline?.lanes ?? 32);
     }
-  }
-
-  /** Shows each issue's active lanes, lane 0 at the top, and names it where there is room. */
-  #drawIssues(pen: Pen, data: Warps, { row, top, bottom }: Placed<WarpRow>): void {
-    const { scale } = this.host;
-    const lanes = this.outline?.lanes ?? 32;
-    for (const [i, event] of row.events.entries()) {
-      const until = row.events[i + 1]?.issue ?? data.picture.to;
-      if (!scale.shows(event.issue, until)) continue;
-      const [left, right] = [scale.x(event.issue), scale.x(event.issue + 1)];
-      const active = countLanes(event);
-      const partial = active < lanes && scale.perCycle >= 2;
-      if (partial) this.#drawMask(pen, event, left, top, right, bottom - 1);
-
-      const name = data.instructions[event.instruction].mnemonic;
-      const label = active < lanes ? `${name} ${active}/${lanes}` : name;
-      const lettering = { mono: true, size: 10 };
-      const inside = !partial && scale.perCycle > Math.min(pen.measure(label, lettering), 30) + 6;
-      const stay = row.stays.find(({ start, end }) => start <= event.issue && event.issue < end);
-      const beside = scale.x(Math.min(until, stay?.end ?? until)) - right - 5;
-      const x = (inside || beside < 18 ? left : right) + 3;
-      const room = x < right ? scale.perCycle - 5 : beside;
-      if (room < 18) continue;
-      const under = data.picture.codesAt(row.index, scale.cycleAt(x + Math.min(room, 30) / 2)).at(-1);
-      const colour = under === undefined ? pen.colours.muted : inkOn(pen.colour(warpPalette[under]));
-      pen.text(label, x, (top + bottom - 1) / 2, {
-        ...lettering,
-        colour: partial && x < right ? pen.colours.text : colour,
-        room,
-      });
-    }
-  }
-
-  #drawMask(pen: Pen, event: EventRow, left: number, top: number, right: number, bottom: number): void {
-    const lane = (bottom - top) / (this.outline?.lanes ?? 32);
-    const colour = pen.colour(partlyActive);
-    pen.fill(left, top, right, bottom, pen.colours.surface);
-    pen.fill(left, top, right, bottom, colour, 0.18);
-    // Lanes are thinner than pixels, so they are not snapped: alternate lanes blend to a half tone.
-    pen.context.fillStyle = colour;
-    const [x, width] = [pen.snap(left), pen.snap(right) - pen.snap(left)];
-    for (const [first, last] of laneRuns(event))
-      pen.context.fillRect(x, top + first * lane, width, (last - first) * lane);
   }
 
   annotate(pen: Pen): void {

@@ -137,6 +137,8 @@ type instruction struct {
 	Writes   bool         `json:"writes"` // a register
 	Line     int          `json:"line"`
 	Source   isa.Position `json:"source"`
+	// Cited is the line to name it by: that of its source, unless the user has only the PTX to look at.
+	Cited int `json:"cited"`
 }
 
 // instructionOf returns nil if the kernel has no such instruction.
@@ -145,9 +147,12 @@ func instructionOf(run *replay.Run, kernel int, index int32) *instruction {
 	if index < 0 || int(index) >= len(list) {
 		return nil
 	}
-	in := list[index]
+	in, cited := list[index], list[index].Line
+	if _, given := run.Source(in.Source.File); in.Source.Line > 0 && (given || cited == 0) {
+		cited = in.Source.Line
+	}
 	return &instruction{
-		kernel, index, in.Text, mnemonic(in.Text), in.Opcode.String(), len(in.Writes) > 0, in.Line, in.Source,
+		kernel, index, in.Text, mnemonic(in.Text), in.Opcode.String(), len(in.Writes) > 0, in.Line, in.Source, cited,
 	}
 }
 

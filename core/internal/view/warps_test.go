@@ -94,7 +94,9 @@ func TestMinimapStacksTheWarps(t *testing.T) {
 
 // A run that outgrows one timeline is drawn from the overview when far, and from replays when near.
 func TestALongRun(t *testing.T) {
-	run := looping(4, 256, "1800").run(t)
+	b := looping(4, 256, "1800")
+	b.set = []string{"scheduler=lrr"} // so that every warp lasts to the end
+	run := b.run(t)
 	first, err := run.Timeline(0, 0)
 	require.NoError(t, err)
 	require.True(t, first.Full)

@@ -1,0 +1,122 @@
+// The rows of the warps panel: how they are read from the core, and what is written on them up close.
+import type { Run } from "../state/run.ts";
+import { countLanes, type EventRow, type Instruction, laneRuns, rowsOf, type Table } from "./answers.ts";
+import { inkOn, partlyActive } from "./states.ts";
+import { warpPalette } from "./timeline/minimap.ts";
+import type { Box, Pen } from "./timeline/pen.ts";
+import { Picture, type PictureHeader } from "./timeline/picture.ts";
+import type { Placed, Row } from "./timeline/rows.ts";
+import type { Scale } from "./timeline/scale.ts";
+
+export interface SlotRow {
+  slot: number;
+  scheduler: number;
+  /** By state, over the whole run. */
+  cycles: number[];
+}
+
+/** One warp's time in a slot. */
+interface Stay {
+  slot: number;
+  start: number;
+  end: number;
+  x: number;
+  y: number;
+  z: number;
+  index: number;
+}
+
+interface Sent {
+  picture: PictureHeader;
+  rows: SlotRow[];
+  stays: Table;
+  events: Table;
+  instructions: Instruction[];
+}
+
+export interface Warps {
+  picture: Picture;
+  rows: (SlotRow & { stays: Stay[]; events: EventRow[] })[];
+  instructions: Instruction[];
+}
+
+export type WarpRow = Row & Warps["rows"][number];
+
+export async function fetchWarps(run: Run, question: object): Promise<Warps> {
+  const { value, binary } = await run.sim.query<Sent>("warps", question);
+  const rows: Warps["rows"] = value.rows.map((row) => ({ ...row, stays: [], events: [] }));
+  const bySlot = new Map(rows.map((row) => [row.slot, row]));
+  for (const stay of rowsOf<Stay>(value.stays, binary)) bySlot.get(stay.slot)?.stays.push(stay);
+  for (const event of rowsOf<EventRow>(value.events, binary)) bySlot.get(event.slot)?.events.push(event);
+  return { picture: new Picture(value.picture, binary, warpPalette), rows, instructions: value.instructions };
+}
+
+const lettering = { mono: true, size: 10 };
+
+/** Returns the longest name that fits: "ld.shared.u32 8/32", "ld.shared 8/32", "ld 8/32", "ld" or nothing. */
+function fitted(mnemonic: string, tally: string, letters: number): string {
+  let name = mnemonic;
+  for (let cut = name.length; cut > 0; cut = Math.max(name.lastIndexOf("."), name.lastIndexOf("_"))) {
+    name = name.slice(0, cut);
+    if (name.length + tally.length <= letters) return name + tally;
+  }
+  return name.length <= letters ? name : "";
+}
+
+/** Draws the active lanes of an issue, with lane 0 at the top. */
+function drawMask(pen: Pen, event: EventRow, lanes: number, { left, top, right, bottom }: Box): void {
+  const lane = (bottom - top) / lanes;
+  const colour = pen.colour(partlyActive);
+  pen.fill(left, top, right, bottom, pen.colours.surface);
+  pen.fill(left, top, right, bottom, colour, 0.18);
+  // Lanes are thinner than pixels, so they are not snapped: alternate lanes blend to a half tone.
+  const [x, width] = [pen.snap(left), pen.snap(right) - pen.snap(left)];
+  for (const [first, end] of laneRuns(event)) pen.context.fillRect(x, top + first * lane, width, (end - first) * lane);
+}
+
+/**
+ * Shows which lanes each issue has, and names its instruction: on the issue if that is wide enough,
+ * or else on the wait that leads up to it.
+ */
+export function drawIssues(
+  pen: Pen,
+  scale: Scale,
+  data: Warps,
+  { row, top, bottom }: Placed<WarpRow>,
+  lanes: number,
+): void {
+  const letter = pen.measure("0", lettering);
+  const y = (top + bottom - 1) / 2;
+  const inkAt = (x: number) => {
+    const code = data.picture.codesAt(row.index, scale.cycleAt(x)).at(-1);
+    return code === undefined ? pen.colours.text : inkOn(pen.colour(warpPalette[code]));
+  };
+  for (const event of row.events) {
+    if (!scale.shows(event.since, event.issue + 1)) continue;
+    const [left, right] = [scale.x(event.issue), scale.x(event.issue + 1)];
+    const active = countLanes(event);
+    if (active < lanes && scale.perCycle >= 2) drawMask(pen, event, lanes, { left, top, right, bottom: bottom - 1 });
+
+    const end = Math.min(left, scale.right) - 2;
+    const before = (end - Math.max(scale.x(event.since), scale.left) - 2) / letter - 1;
+    const inside = left < scale.right ? (scale.perCycle - 3) / letter : 0;
+    if (Math.max(before, inside) < 2) continue;
+    const { mnemonic } = data.instructions[event.instruction];
+    const tally = active < lanes ? ` ${active}/${lanes}` : "";
+    const [onWait, onIssue] = [before, inside].map((letters) => fitted(mnemonic, tally, letters));
+    if (onWait.length > onIssue.length) {
+      pen.text(`${onWait}›`, end, y, {
+        ...lettering,
+        align: "right",
+        colour: inkAt(end - (onWait.length * letter) / 2),
+      });
+    } else if (onIssue) {
+      const middle = (left + right) / 2;
+      pen.text(onIssue, middle, y, {
+        ...lettering,
+        align: "center",
+        colour: active < lanes ? pen.colours.text : inkAt(middle),
+      });
+    }
+  }
+}
