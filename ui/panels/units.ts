@@ -236,7 +236,8 @@ class UnitsTrack extends RowTrack<Units, UnitRow> {
     const { range } = this.host.scale;
     const describe = (row: UnitRow) => {
       const started = row.events.filter(({ start }) => start >= range.from && start < range.to);
-      const cycles = started.reduce((sum, { interval }) => sum + interval, 0);
+      const inView = (cycle: number) => clamp(cycle, range.from, range.to);
+      const cycles = row.events.reduce((sum, { start, interval }) => sum + inView(start + interval) - inView(start), 0);
       const share = data?.listed
         ? percent(cycles, range.to - range.from)
         : `about ${percent(data?.picture.shareOf(0, row.index, range) ?? 0, 1)}`;

@@ -29,7 +29,7 @@ function shortest(value: number, bits: number): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : `${value < 0 ? "-" : ""}inf`;
   if (bits > 32) return `${value}`;
   const halfStep = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(value))), -14) - 11);
-  const names = (short: number) => (bits > 16 ? Math.fround(short) === value : Math.abs(short - value) < halfStep / 2);
+  const names = (short: number) => (bits > 16 ? Math.fround(short) === value : Math.abs(short - value) < halfStep);
   let digits = 1;
   while (digits < 9 && !names(Number(value.toPrecision(digits)))) digits++;
   return `${Number(value.toPrecision(digits))}`;
