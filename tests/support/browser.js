@@ -7,8 +7,8 @@ import { findChromium } from "../../scripts/browsers.js";
 import { dist } from "../../scripts/project.js";
 import { serve } from "../../scripts/static-server.js";
 
-/** Long enough for a busy machine: no test depends on speed. */
-const patience = 120_000;
+/** How long a test waits, in milliseconds. It is enough for a busy machine: no test depends on speed. */
+export const patience = Number(process.env.WARPLINE_PATIENCE ?? 120_000);
 
 export function launchChromium() {
   return chromium.launch({
