@@ -7,6 +7,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"runtime/debug"
 	"syscall/js"
 	"time"
 
@@ -16,6 +17,9 @@ import (
 // slice is the longest that a call works without a pause.
 const slice = 25 * time.Millisecond
 
+// memoryLimit makes the collector work harder well before WebAssembly's 4 GiB run out.
+const memoryLimit = 2 << 30
+
 type bridge struct {
 	host        js.Value
 	cancels     map[int]context.CancelFunc // by call
@@ -23,6 +27,7 @@ type bridge struct {
 }
 
 func main() {
+	debug.SetMemoryLimit(memoryLimit)
 	b := &bridge{host: js.Global().Get("warplineHost"), cancels: map[int]context.CancelFunc{}, simulations: map[int]*held{}}
 	b.host.Call("ready", map[string]any{"call": js.FuncOf(b.call), "cancel": js.FuncOf(b.cancel)})
 	select {}

@@ -127,7 +127,7 @@ func (r *Run) At(cycle int64) (*device.Device, error) {
 	d := r.cursor
 	r.cursor = nil // until it has arrived: a device that fails cannot go on
 	perCycle := float64(after.Instructions()-d.Instructions()) / float64(after.Cycle()-d.Cycle())
-	for left := cycle - d.Cycle(); left >= 4 && float64(left)*perCycle > 2*slice; left /= 4 {
+	for left := cycle - d.Cycle(); left >= 4 && float64(left)*perCycle > shortReplay; left /= 4 {
 		if err := r.replay(d, cycle-left/4, nil); err != nil {
 			return nil, err
 		}

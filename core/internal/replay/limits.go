@@ -11,8 +11,10 @@ const (
 	maxCheckpoints  = 64
 	minCheckpoints  = 4
 	checkpointBytes = 384 << 20
-	// nearby is how many checkpoints are left just behind the cycle last asked for.
-	nearby = 3
+	// nearby is how many checkpoints are left just behind the cycle last asked for. The nearest is
+	// at most about shortReplay warp instructions away.
+	nearby      = 3
+	shortReplay = 8192
 
 	// timelineBytes is the budget of one timeline.
 	timelineBytes = 64 << 20
