@@ -74,7 +74,8 @@ func (o *optimizer) tidy(f *ir.Func) {
 		if changed || round == 0 {
 			simplify(f, o.enabled)
 			removeDeadCode(f)
-			changed = cleanGraph(f) || changed
+			cleanGraph(f)
+			changed = true
 		}
 		if o.enabled && makeSelects(f) {
 			simplify(f, true)
