@@ -15,7 +15,7 @@ import {
 } from "./pipeline-rows.ts";
 import { oneLine } from "./sentence.ts";
 import { partlyActive, type Swatch, states } from "./states.ts";
-import { drawCells } from "./timeline/axis.ts";
+import { cellWidth, drawCells } from "./timeline/axis.ts";
 import type { Box, Pen, Point } from "./timeline/pen.ts";
 import { clamp } from "./timeline/range.ts";
 import {
@@ -214,7 +214,7 @@ export class PipelineTrack extends Track {
     pen.within({ ...box, left: scale.left, right: scale.right }, () => {
       for (const { row, top } of placed) drawStages(pen, scale, row, top, top + this.#height, (text) => this.say(text));
       drawCells(pen, scale, box);
-      if (this.#height >= 12 && scale.perCycle >= 3)
+      if (this.#height >= 12 && scale.perCycle >= cellWidth)
         for (const { row } of placed) this.#drawNeeds(pen, box, row, false);
     });
   }

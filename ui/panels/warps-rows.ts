@@ -1,7 +1,7 @@
 // The rows of the warps panel: how they are read from the core, and what is written on them up close.
 import type { Run } from "../state/run.ts";
 import { countLanes, type EventRow, type Instruction, laneRuns, rowsOf, type Table } from "./answers.ts";
-import { inkOn, partlyActive } from "./states.ts";
+import { inkOn, partlyActive, stateOf } from "./states.ts";
 import { warpPalette } from "./timeline/minimap.ts";
 import type { Box, Pen } from "./timeline/pen.ts";
 import { Picture, type PictureHeader } from "./timeline/picture.ts";
@@ -66,9 +66,9 @@ function fitted(mnemonic: string, tally: string, letters: number): string {
 /** Draws the active lanes of an issue, with lane 0 at the top. */
 function drawMask(pen: Pen, event: EventRow, lanes: number, { left, top, right, bottom }: Box): void {
   const lane = (bottom - top) / lanes;
-  const colour = pen.colour(partlyActive);
   pen.fill(left, top, right, bottom, pen.colours.surface);
-  pen.fill(left, top, right, bottom, colour, 0.18);
+  pen.fill(left, top, right, bottom, pen.colour(partlyActive), 0.3);
+  pen.context.fillStyle = pen.colour(stateOf("selected"));
   // Lanes are thinner than pixels, so they are not snapped: alternate lanes blend to a half tone.
   const [x, width] = [pen.snap(left), pen.snap(right) - pen.snap(left)];
   for (const [first, end] of laneRuns(event)) pen.context.fillRect(x, top + first * lane, width, (end - first) * lane);

@@ -118,7 +118,7 @@ type findParams struct {
 	// them or, with Caused, one that waits for them. With no list, any instruction's will do.
 	Worst  bool   `json:"worst"`
 	Caused bool   `json:"caused"`
-	State  string `json:"state"` // only a stall of this name
+	State  string `json:"state"` // only a stall of this name; without it, not_selected is none
 
 	// Anywhere goes on, if nothing is found, from the other end of the run and then on other SMs.
 	Anywhere bool `json:"anywhere"`
@@ -225,13 +225,16 @@ func (p *findParams) worst(run *replay.Run, quarries []quarry) (*selection, erro
 
 // blames reports whether a span is a stall that the search is after.
 func (p *findParams) blames(t *record.Timeline, warp int32, span record.Span, q quarry) bool {
-	if span.State == record.Selected || p.State != "" && p.State != span.State.String() ||
-		p.Slot != nil && *p.Slot != t.Warps[warp].Slot {
+	stall := span.State != record.Selected && span.State != record.NotSelected
+	if p.State != "" {
+		stall = p.State == span.State.String()
+	}
+	if !stall || p.Slot != nil && *p.Slot != t.Warps[warp].Slot {
 		return false
 	}
 	if !p.Caused {
 		return q.wants(span.Instruction)
 	}
 	cause := t.Cause(warp, span.Start)
-	return cause != record.None && span.State != record.NotSelected && q.wants(t.Events[cause].Instruction)
+	return cause != record.None && q.wants(t.Events[cause].Instruction)
 }

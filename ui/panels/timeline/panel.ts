@@ -116,6 +116,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
   /** Draws at once, or the browser would show a frame of the old picture stretched. */
   #resize(entries: ResizeObserverEntry[]): void {
     for (const { target, contentRect } of entries) {
+      if (contentRect.width === 0) continue; // hidden: what has been answered stays for when it shows again
       if (target.matches(".plot")) this.size = { x: contentRect.width, y: contentRect.height };
       else this.#minimap.width = contentRect.width;
     }
