@@ -1,6 +1,7 @@
 package ptxas
 
 import (
+	"cmp"
 	"slices"
 
 	"warpline/isa"
@@ -17,6 +18,12 @@ func constantLine(offset int64) uint16 {
 	return uint16(1 + uint64(offset)/lineBytes%lines)
 }
 
+// uniformNames has the machine's name for each instruction that the uniform unit can do.
+var uniformNames = map[string]string{
+	"add": "IADD3", "sub": "IADD3", "mul": "IMAD", "mad": "IMAD", "shl": "SHF", "shr": "SHF",
+	"and": "LOP3", "or": "LOP3", "xor": "LOP3", "mov": "MOV",
+}
+
 // useUniformUnit gives the uniform unit the integer arithmetic that is the same in every thread,
 // unless its result is compared or goes to memory.
 func (f *function) useUniformUnit() {
@@ -30,7 +37,7 @@ func (f *function) useUniformUnit() {
 		if n.code[0].folded {
 			return false
 		}
-		return !n.is("add", "sub", "mul", "mad", "shl", "shr", "and", "or", "xor", "mov") || !whole(n.typ()) || n.Has("wide") ||
+		return uniformNames[n.Name] == "" || !whole(n.typ()) || n.Has("wide") ||
 			len(n.Dst) != 1 || slices.ContainsFunc(f.usage[n.Dst[0]].readers, func(r *node) bool { return r.is("setp") || !r.pure() })
 	})
 	f.eachNode(func(n *node) {
@@ -38,7 +45,7 @@ func (f *function) useUniformUnit() {
 			return
 		}
 		for _, i := range n.code {
-			i.opcode, i.flexible, i.name = isa.Uniform, false, "uniform"
+			i.opcode, i.flexible, i.name = isa.Uniform, false, "U"+cmp.Or(i.name, uniformNames[n.Name])
 		}
 	})
 }

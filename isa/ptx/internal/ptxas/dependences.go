@@ -83,6 +83,8 @@ func (i *instruction) fences() bool {
 // A task is an instruction in the graph of what must come before what.
 type task struct {
 	*instruction
+	pipe      pipe
+	interval  int
 	followers []edge
 	waiting   int // for so many other tasks
 	earliest  int // the cycle at which its operands are expected
@@ -143,6 +145,7 @@ func dependences(code []*instruction) []task {
 	g := &graph{tasks: make([]task, len(code)), registers: map[reg]*history{}}
 	for t, i := range code {
 		g.tasks[t].instruction = i
+		g.tasks[t].pipe, g.tasks[t].interval = pipeOf(i.opcode)
 		for _, r := range i.reads {
 			g.read(g.register(r), t, true)
 		}

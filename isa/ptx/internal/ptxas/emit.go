@@ -77,7 +77,7 @@ func (e *emitter) add(step simt.Step) {
 
 func (e *emitter) step(i *instruction) simt.Step {
 	n := i.node
-	step := simt.Step{Listed: true, Reads: i.reads, Writes: i.writes}
+	step := simt.Step{Listed: true, Reads: i.reads, Writes: i.writes, TimedGuard: i.guard}
 	step.Instruction = isa.Instruction{Line: n.line(), Source: n.Instruction.Source}
 	if i.performs || i.opcode == isa.Tensor {
 		step.Instruction = n.Instruction

@@ -39,12 +39,12 @@ func (s *selector) expand(n *node) bool {
 // onlyLow reports whether a node's result is a 64-bit one whose upper half nothing needs.
 func (s *selector) onlyLow(n *node) bool { return n.typ().Bits() == 64 && !s.isWide(n) }
 
-// stillHolds reports whether the reciprocal that an earlier division found will do for n.
-func (s *selector) stillHolds(earlier, n *node, divisor reg) bool {
+// stillHolds reports whether n can use what an earlier node worked out from a register.
+func (s *selector) stillHolds(earlier, n *node, r reg) bool {
 	if earlier == nil || earlier.block != n.block || earlier.guarded() {
 		return false
 	}
-	return s.maker(divisor) == nil || s.maker(divisor).at < earlier.at
+	return s.maker(r) == nil || s.maker(r).at < earlier.at
 }
 
 // follow makes a node's code from a recipe. Letters has the values that it starts from.
@@ -58,6 +58,10 @@ func (s *selector) follow(n *node, recipe string, letters map[string]value) {
 			i.opcode = opcode
 		}
 		for _, letter := range words[2:] {
+			letter, guards := strings.CutPrefix(letter, "@")
+			if guards {
+				i.guard = letters[letter].regs[0]
+			}
 			i.reads, i.immediate = append(i.reads, letters[letter].regs...), i.immediate || letters[letter].immediate
 		}
 		switch result {
@@ -70,7 +74,7 @@ func (s *selector) follow(n *node, recipe string, letters map[string]value) {
 		if letters[result] = (value{regs: i.writes}); result == "d" {
 			last = i
 		}
-		i.flexible = name == "MOV" || name == "IADD3" && len(words) <= 4 && result != "p"
+		i.flexible = name == "MOV" || name == "IADD3" && len(words) <= 5 && result != "p"
 		n.code = append(n.code, i)
 	}
 	last.performs, last.writes = true, append(slices.Clone(n.Writes), last.writes...)

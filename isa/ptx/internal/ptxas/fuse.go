@@ -26,6 +26,7 @@ const (
 	bitwise
 	comparison
 	floatProduct
+	choice // between the results of two guarded instructions
 )
 
 // absorbable returns the node that computes v, if it has the pattern and n may use its inputs.
@@ -94,6 +95,8 @@ func (s *selector) fuse(n *node) bool {
 	to, t := n.types()
 	in := s.sources(n)
 	switch {
+	case n.is("selp"):
+		return s.fuseSelect(n, in)
 	case t.Float():
 		return s.fuseFloat(n, in)
 	case t == alu.Pred:
@@ -161,6 +164,9 @@ func (s *selector) fuseSum(n *node, in []value) {
 	wide := s.isWide(n)
 	if len(in) == 2 {
 		a, b := in[0], in[1]
+		if n.is("add") && s.offsetsEarlierSum(n, a, b) {
+			return
+		}
 		if v, ok := s.absorbOne(n, a, b, wideProduct, nil); ok && wide {
 			s.single(n, "IMAD.WIDE", isa.IntMulWide, v)
 			return
@@ -181,6 +187,50 @@ func (s *selector) fuseSum(n *node, in []value) {
 	}
 	n.pattern, n.inputs = sum, s.gather(n, in, sum)
 	s.adder(n, s.nameIfFused(n, "IADD3", n.inputs), n.inputs, n.inputs.operands() <= 2)
+}
+
+// offsetsEarlierSum selects x + y as a constant more than an earlier sum, as the addresses in the
+// copies of an unrolled loop are.
+func (s *selector) offsetsEarlierSum(n *node, a, b value) bool {
+	var bases [2]reg
+	for i, v := range [...]value{a, b} {
+		if m := s.absorbable(n, v, sum); m != nil && m.is("add") && m.block == n.block && len(m.inputs.regs) == 1 {
+			v.regs = m.inputs.regs
+		}
+		if len(v.regs) != 1 || v.immediate {
+			return false
+		}
+		bases[i] = v.regs[0]
+	}
+	earlier := s.sums[bases]
+	if !s.stillHolds(earlier, n, bases[0]) || !s.stillHolds(earlier, n, bases[1]) || s.maker(earlier.Dst[0]) != earlier {
+		s.sums[bases] = n
+		return false
+	}
+	n.pattern, n.inputs = sum, value{regs: earlier.Dst, immediate: true}
+	s.adder(n, "", n.inputs, true)
+	return true
+}
+
+// fuseSelect guards the two instructions whose results a selp chooses between, if it alone needs them.
+func (s *selector) fuseSelect(n *node, in []value) bool {
+	if len(in[0].regs) != 1 || len(in[1].regs) != 1 || len(in[2].regs) != 1 {
+		return false
+	}
+	condition := s.maker(in[2].regs[0])
+	arms := [...]*node{s.maker(in[0].regs[0]), s.maker(in[1].regs[0])}
+	for _, m := range arms {
+		if m == nil || condition == nil || m.at < condition.at || !m.simple() || !m.pure() || !s.alone(m, n) || len(m.code) > 1 {
+			return false
+		}
+	}
+	for _, m := range arms {
+		i := m.code[0]
+		i.reads, i.guard = append(i.reads, in[2].regs...), in[2].regs[0]
+	}
+	n.pattern, n.inputs, n.fate = choice, in[0].with(in[1]), "the instructions that it chooses between are guarded"
+	s.single(n, "", isa.Move, n.inputs).flexible = true
+	return true
 }
 
 // adder selects an addition. A 64-bit one is two, joined by a carry.

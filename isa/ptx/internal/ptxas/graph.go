@@ -50,7 +50,9 @@ func (f *function) survey() {
 	f.numberBlocks()
 	f.usage = make([]usage, len(f.Registers)+1)
 	for _, o := range slices.Concat(f.Parameters, f.Results) {
-		f.usage[o.Reg].shared, f.usage[o.Reg].exposed = true, true
+		if o.Kind == simt.InRegister {
+			f.usage[o.Reg].shared, f.usage[o.Reg].exposed = true, true
+		}
 	}
 	writtenIn, at := make([]*block, len(f.usage)), 0
 	for _, b := range f.blocks {

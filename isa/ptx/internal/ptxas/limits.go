@@ -9,6 +9,9 @@ const (
 	maxFlattened = 320
 	// A branch over no more machine instructions than this becomes a guard on each.
 	maxPredicated = 7
+	// Our scheduler is less thrifty than the assembler's, and needs this many more registers to
+	// start as many loads. Fitted.
+	scheduleSlack = 4
 )
 
 // Bounds that keep the pass linear. Past one, code stays as it is, and computes the same.

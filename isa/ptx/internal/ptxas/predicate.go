@@ -1,6 +1,7 @@
 package ptxas
 
 import (
+	"cmp"
 	"slices"
 
 	"warpline/isa"
@@ -77,7 +78,7 @@ func (f *function) harmless(n *node) bool {
 }
 
 func (f *function) predicate(b *block, arms []*block) {
-	branch, condition := b.end(), b.code[len(b.code)-1].reads
+	branch, condition := b.end(), b.code[len(b.code)-1]
 	f.record(branch, predicated, "the instructions that it would skip get a guard in its place")
 	b.dropJump()
 	negated := !branch.Negated
@@ -88,7 +89,7 @@ func (f *function) predicate(b *block, arms []*block) {
 		}
 		for _, i := range arm.code {
 			if n := i.node; !i.folded && !i.added {
-				i.reads = slices.Concat(i.reads, condition)
+				i.reads, i.guard = slices.Concat(i.reads, condition.reads), cmp.Or(i.guard, condition.guard)
 				if i.performs {
 					n.Guard, n.Negated, n.speculative = branch.Guard, negated, n.pure() && f.harmless(n)
 					n.Instruction.Text = f.guardText(n) + n.Instruction.Text
@@ -112,7 +113,7 @@ func (f *function) markConvergence() {
 	varying, marked := f.tainted((*node).varies), map[*block]bool{}
 	for _, b := range f.blocks {
 		branch, target := b.jump()
-		if branch == nil || !varying[branch.Guard] {
+		if branch == nil || !branch.guarded() || !varying[branch.Guard] {
 			continue
 		}
 		from, join := b, f.join(b, target)

@@ -9,49 +9,70 @@ import (
 
 const (
 	// reservedRegisters are those of a thread that hold no value of the program's.
-	reservedRegisters = 4
+	reservedRegisters = 3
 	// With no more than freeRegisters, an SM can hold all its warps. Past that, they come in eights.
 	freeRegisters, registerStep, mostRegisters = 32, 8, 255
 )
 
-// A pressure counts the 32-bit registers that are in use as instructions issue, in the order of the
-// text. A value takes its registers from its first mention to its last; or, if a loop carries it,
-// to the end of the loop.
+// A lifetime is one value of a register. It takes up room from its first mention to its last or,
+// if a loop carries it, to the end of the loop.
+type lifetime struct {
+	words    int // of 32 bits
+	mentions int // that are still to come
+	held     bool
+}
+
+// A pressure counts the registers that are in use as instructions issue, block after block.
 type pressure struct {
-	f          *function
-	words      []int // by register
-	mentions   []int // that are still to come
-	held       []bool
-	carried    [][]reg // by the last block of each loop
+	carried    [][]*lifetime // by the last block of each loop
 	live, peak int
 }
 
 func newPressure(f *function) *pressure {
-	count := len(f.Registers) + 1
-	p := &pressure{
-		f: f, words: make([]int, count), mentions: make([]int, count), held: make([]bool, count),
-		carried: make([][]reg, len(f.blocks)),
+	p := &pressure{carried: make([][]*lifetime, len(f.blocks))}
+	current := make([]*lifetime, len(f.Registers)+1)
+	writtenIn := slices.Repeat([]int{-1}, len(current)) // the first block of the loop that last wrote it
+	mention := func(list []*lifetime, r reg) []*lifetime {
+		if current[r] == nil || slices.Contains(list, current[r]) {
+			return list
+		}
+		current[r].mentions++
+		return append(list, current[r])
 	}
 	loops, looping := f.outerLoops()
-	writtenIn := slices.Repeat([]int{-1}, count) // the first block of the loop that last wrote it
+	var around []reg // what the next trip of the loop needs
 	for _, b := range f.blocks {
 		l := loops[b.index]
 		for _, i := range b.code {
+			i.takes, i.gives = nil, nil
 			for _, r := range i.reads {
-				if p.mentions[r]++; looping[b.index] && (writtenIn[r] != l.first || f.isVariable(r)) {
-					p.carried[l.last] = append(p.carried[l.last], r)
-					p.mentions[r]++
+				if i.takes = mention(i.takes, r); looping[b.index] && (writtenIn[r] != l.first || f.isVariable(r)) {
+					around = append(around, r)
 				}
 			}
 			for _, r := range i.writes {
-				p.mentions[r]++
-				if writtenIn[r] = l.first; i.opcode != isa.Uniform {
-					p.words[r] = (f.bits(r) + 24) / 32 // predicates have registers of their own
+				if writtenIn[r] = l.first; i.opcode != isa.Uniform && (current[r] == nil || !i.node.guarded()) {
+					current[r] = &lifetime{words: f.words(r)}
 				}
+				i.gives = mention(i.gives, r)
 			}
+		}
+		if b.index == l.last {
+			for _, r := range around {
+				p.carried[l.last] = append(p.carried[l.last], mention(nil, r)...)
+			}
+			around = nil
 		}
 	}
 	return p
+}
+
+// words returns how many 32-bit registers a value needs. Predicates have registers of their own.
+func (f *function) words(r reg) int {
+	if int(r) < len(f.wide) && !f.wide[r] {
+		return min((f.bits(r)+24)/32, 1)
+	}
+	return (f.bits(r) + 24) / 32
 }
 
 // isVariable reports whether a register carries different values between blocks.
@@ -59,75 +80,55 @@ func (f *function) isVariable(r reg) bool {
 	return int(r) < len(f.usage) && f.usage[r].exposed && !f.usage[r].single()
 }
 
-// enter frees what the loop before a block carried.
-func (p *pressure) enter(b *block) {
-	if b.index > 0 {
-		for _, r := range p.carried[b.index-1] {
-			p.mention(r)
-		}
-	}
-}
+// leave frees what a loop that ends with a block has carried.
+func (p *pressure) leave(b *block) { p.mention(p.carried[b.index]) }
 
-func (p *pressure) mention(r reg) {
-	if !p.held[r] {
-		p.held[r], p.live = true, p.live+p.words[r]
-	}
-	if p.mentions[r]--; p.mentions[r] == 0 {
-		p.held[r], p.live = false, p.live-p.words[r]
+func (p *pressure) mention(values []*lifetime) {
+	for _, v := range values {
+		if !v.held {
+			v.held, p.live = true, p.live+v.words
+		}
+		if v.mentions--; v.mentions == 0 {
+			v.held, p.live = false, p.live-v.words
+		}
 	}
 }
 
 func (p *pressure) issue(i *instruction) {
-	for _, r := range i.reads {
-		p.mention(r)
-	}
-	for _, r := range i.writes {
-		p.mention(r)
-	}
+	p.mention(i.takes)
+	p.mention(i.gives)
 	p.peak = max(p.peak, p.live)
 }
 
-// growth returns about how many more registers will be in use after an instruction.
-func (p *pressure) growth(i *instruction) (words int) {
-	for _, r := range i.writes {
-		if !p.held[r] && p.mentions[r] > 1 {
-			words += p.words[r]
+// growth returns how many more registers will be in use after an instruction.
+func growth(i *instruction) (words int) {
+	for _, v := range i.gives {
+		if !v.held && v.mentions > 1 {
+			words += v.words
 		}
 	}
-	for _, r := range i.reads {
-		if p.mentions[r] == 1 {
-			words -= p.words[r]
+	for _, v := range i.takes {
+		if v.mentions == 1 {
+			words -= v.words
 		}
 	}
 	return words
 }
 
-// limitFor returns how many registers may be in use in some code: as many as it needs in the order
-// of the text, and any more that come free with those.
-func (p *pressure) limitFor(code []*instruction) int {
-	type state struct {
-		mentions int
-		held     bool
-	}
-	before, live, peak := map[reg]state{}, p.live, p.peak
-	for _, i := range code {
-		for _, r := range slices.Concat(i.reads, i.writes) {
-			before[r] = state{p.mentions[r], p.held[r]}
+// registerLimit returns how many registers the function may fill: those that it needs in the order
+// of the text, and any more that come free with them.
+func (f *function) registerLimit() int {
+	p := newPressure(f)
+	for _, b := range f.blocks {
+		for _, i := range b.code {
+			p.issue(i)
 		}
+		p.leave(b)
 	}
-	for _, i := range code {
-		p.issue(i)
-	}
-	needed := p.peak + reservedRegisters
-	for r, s := range before {
-		p.mentions[r], p.held[r] = s.mentions, s.held
-	}
-	p.live, p.peak = live, peak
-	return min(max((needed+registerStep-1)/registerStep*registerStep, freeRegisters), p.most()) - reservedRegisters
+	rounded := (p.peak + reservedRegisters + registerStep - 1) / registerStep * registerStep
+	return min(max(rounded, freeRegisters), cmp.Or(f.MaxRegisters, mostRegisters)) - reservedRegisters
 }
 
-func (p *pressure) most() int { return cmp.Or(p.f.MaxRegisters, mostRegisters) }
-
-// registerCount returns the registers that a thread needs. Past the most, a real assembler would
-// spill values to local memory, which we leave out.
-func (p *pressure) registerCount() int { return min(p.peak+reservedRegisters, p.most()) }
+// registerCount returns the registers that a thread needs. Where our schedule goes past the limit,
+// the assembler would find a thriftier one, or spill values to local memory.
+func (p *pressure) registerCount(limit int) int { return min(p.peak, limit) + reservedRegisters }

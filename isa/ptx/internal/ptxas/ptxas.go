@@ -52,6 +52,8 @@ type function struct {
 
 	// constants are the registers whose values lie in the constant bank, and so are loaded late.
 	constants map[reg]bool
+	// wide says which registers' upper 32 bits are needed.
+	wide []bool
 	// window stands for the address at which the block's shared memory starts.
 	window reg
 }
@@ -89,7 +91,12 @@ type instruction struct {
 	name          string
 	opcode        isa.Opcode
 	reads, writes []reg
-	node          *node // the PTX instruction that it comes from, or is added for
+	// guard is a predicate that counts as its guard for timing. It is also among reads.
+	guard reg
+	// takes and gives are the values in reads and writes.
+	takes, gives []*lifetime
+
+	node *node // the PTX instruction that it comes from, or is added for
 
 	purpose string // of one that has no line of its own
 

@@ -10,35 +10,37 @@ import (
 
 // A recipe lists the machine instructions for a PTX instruction that the GPU lacks, with the result
 // of each and then its sources. The letters a, b, c and e are the PTX instruction's sources and d
-// is its result; p and z are predicates, and other letters temporaries. A dash is no result.
+// is its result; p and z are predicates, and other letters temporaries. A dash is no result,
+// and @ marks a guard.
 const (
 	// Integer division estimates the reciprocal in floating point, refines it, and corrects the quotient.
 	reciprocal = "I2F t b; IADD3 n b; MUFU.RCP t t; IADD3 t t; F2I t t; MOV o; IMAD n n t; IMAD.HI i t n o; "
-	remainder  = "ISETP z b; IMAD.HI q i a; IADD3 n q; IMAD r b n a; ISETP p r b; IADD3 r r b p; "
-	quotient   = remainder + "IADD3 q q p; ISETP p r b; IADD3 q q p; LOP3 d q b z"
-	modulus    = remainder + "ISETP p r b; IADD3 r r b p; LOP3 d r b z"
+	remainder  = "ISETP z b; IMAD.HI q i a; IADD3 n q; IMAD r b n a; ISETP p r b; IADD3 r r b @p; "
+	quotient   = remainder + "IADD3 q q @p; ISETP p r b; IADD3 q q @p; LOP3 d q b @z"
+	modulus    = remainder + "ISETP p r b; IADD3 r r b @p; LOP3 d r b @z"
 	magnitudes = "IABS a a; IABS b b; LOP3 s a b; ISETP z s; "
 	// A 64-bit division first asks if 32 bits will do, and we take it that they will.
-	upperHalves = "LOP3 t a b; ISETP p t; BSSY -; BRA - p; "
+	upperHalves = "LOP3 t a b; ISETP p t; BSSY -; BRA - @p; "
 
 	// The special function unit flushes subnormal numbers, so they are scaled before and after.
-	scaled = "FSETP p a; FMUL t a p; MUFU t t; FMUL d t p"
+	scaled = "FSETP p a; FMUL t a @p; MUFU t t; FMUL d t @p"
 
 	// The correctly rounded functions branch over a call that handles unusual operands.
-	divideF32 = "BSSY -; MUFU.RCP r b; FCHK p a b; FFMA t r b; FFMA r r t; FFMA q a r; FFMA t q b a; FFMA d q t r; BRA - p; BSYNC -"
-	rootF32   = "IADD3 t a; MUFU.RSQ r a; BSSY -; ISETP p t; BRA - p; FMUL g a r; FMUL h r; FFMA t g a; FFMA d t h g; BSYNC -"
-	rcpF32    = "IADD3 t a; BSSY -; LOP3 t t; ISETP p t; BRA - p; MUFU.RCP r a; FFMA t r a; FADD t t; FFMA d r t; BSYNC -"
+	// Their BSSY has a result only so that it stays first.
+	divideF32 = "BSSY z; MUFU.RCP r b z; FCHK p a b; FFMA t r b; FFMA r r t; FFMA q a r; FFMA t q b a; FFMA d q t r; BRA - @p; BSYNC -"
+	rootF32   = "BSSY z; IADD3 t a z; MUFU.RSQ r a z; ISETP p t; BRA - @p; FMUL g a r; FMUL h r; FFMA t g a; FFMA d t h g; BSYNC -"
+	rcpF32    = "BSSY z; IADD3 t a z; LOP3 t t; ISETP p t; BRA - @p; MUFU.RCP r a; FFMA t r a; FADD t t; FFMA d r t; BSYNC -"
 	refineF64 = "DFMA t r b; DFMA t t; DFMA r r t; DFMA t r b; "
 	divideF64 = "BSSY -; MUFU.RCP r b; MOV o; FSETP p a; " + refineF64 +
-		"DFMA r r t; DMUL q a r; DFMA t q b a; DFMA d r t q; FFMA t d b; FSETP p t p; BRA - p; BSYNC -"
-	rcpF64  = "BSSY -; MUFU.RCP r a; IADD3 o a; FSETP p o; MOV b a; " + refineF64 + "DFMA d r t; BRA - p; BSYNC -"
+		"DFMA r r t; DMUL q a r; DFMA t q b a; DFMA d r t q; FFMA t d b; FSETP p t p; BRA - @p; BSYNC -"
+	rcpF64  = "BSSY -; MUFU.RCP r a; IADD3 o a; FSETP p o; MOV b a; " + refineF64 + "DFMA d r t; BRA - @p; BSYNC -"
 	rootF64 = "BSSY -; MUFU.RSQ r a; IADD3 o a; MOV h; ISETP p o; DMUL t r; DFMA t t a; DFMA h t h; DMUL t r t; " +
-		"DFMA r h t r; DMUL g a r; IADD3 h r; DFMA t g a; DFMA d t h g; BRA - p; BSYNC -"
+		"DFMA r h t r; DMUL g a r; IADD3 h r; DFMA t g a; DFMA d t h g; BRA - @p; BSYNC -"
 	rsqrtF64 = "BSSY -; MUFU.RSQ r a; IADD3 o a; MOV h; ISETP p o; DMUL t r; DFMA t t a; DFMA h t h; DMUL t r t; " +
-		"DFMA d h t r; BRA - p; BSYNC -"
+		"DFMA d h t r; BRA - @p; BSYNC -"
 
 	// Shared memory has no floating-point adder, so a loop tries to swap the sum in. This is one trip.
-	sharedSum = "BSSY -; LDS t a; FADD s t a; ATOMS d t s a; ISETP p d; BRA - p; BSYNC -"
+	sharedSum = "BSSY -; LDS t a; FADD s t a; ATOMS d t s a; ISETP p d; BRA - @p; BSYNC -"
 )
 
 // opcodes gives the opcode of each name in a recipe. MUFU alone keeps the PTX instruction's.
@@ -104,9 +106,9 @@ func singleRecipe(n *node) string {
 	case n.is("div") && n.Has("approx") && flushes:
 		return "MUFU.RCP r b; FMUL d a r"
 	case n.is("div") && (n.Has("approx") || flushes):
-		return "FSETP p b; FMUL b b p; FMUL a a p; MUFU.RCP r b; FMUL d a r"
+		return "FSETP p b; FMUL b b @p; FMUL a a @p; MUFU.RCP r b; FMUL d a r"
 	case n.is("div"):
-		return "FSETP p b; FSETP z b; FMUL b b p; FMUL a a p; FMUL b b z; FMUL a a z; MUFU.RCP r b; FMUL d a r"
+		return "FSETP p b; FSETP z b; FMUL b b @p; FMUL a a @p; FMUL b b @z; FMUL a a @z; MUFU.RCP r b; FMUL d a r"
 	case flushes || n.is("tanh"):
 		return ""
 	}
@@ -137,7 +139,7 @@ func division(n *node, t alu.Type, byConstant bool) string {
 	if t.Bits() == 64 {
 		return recipe + "; BSYNC -"
 	} else if t.Signed() {
-		return recipe + "; IADD3 d d z"
+		return recipe + "; IADD3 d d @z"
 	}
 	return recipe
 }
@@ -179,7 +181,7 @@ func bitRecipe(n *node, constant func(source int) bool) string {
 	case n.is("bfi") && constant(2) && constant(3):
 		return "SHF t a; LOP3 d t b"
 	case n.is("bfi"):
-		return "PRMT t c e; PRMT s t; PRMT u t; SHF t a s; BMSK m s u; LOP3 d t m b"
+		return "PRMT t c e; PRMT u t; PRMT s t; BMSK m s u; SHF t a s; LOP3 d t m b"
 	case n.is("clz"):
 		return "FLO t a; IADD3 d t"
 	case n.is("mul24", "mad24"):

@@ -9,20 +9,21 @@ import (
 // schedule reorders each block. A warp issues in order, so the assembler starts the longest chains,
 // which mostly begin with loads, as early as it can without needing many more registers.
 func (f *function) schedule() {
+	limit := f.registerLimit()
 	p := newPressure(f)
 	for _, b := range f.blocks {
-		p.enter(b)
 		var code []*instruction
 		for rest := b.code; len(rest) > 0; {
 			n := slices.IndexFunc(rest, (*instruction).fences) + 1
 			if n == 0 {
 				n = len(rest)
 			}
-			code, rest = append(code, f.listSchedule(rest[:n], p)...), rest[n:]
+			code, rest = append(code, f.listSchedule(rest[:n], p, limit+scheduleSlack)...), rest[n:]
 		}
 		b.code = code
+		p.leave(b)
 	}
-	f.RegisterCount = p.registerCount()
+	f.RegisterCount = p.registerCount(limit)
 }
 
 // A list is the state of list scheduling: a clock, and the tasks that nothing holds back.
@@ -33,12 +34,13 @@ type list struct {
 	oldest   int // the first task that is not done
 	window   int // the first task that is too far ahead
 	cycle    int
+	free     [pipes]int // the cycle at which each can take another instruction
 	pressure *pressure
 	limit    int // on the registers in use
 }
 
-func (f *function) listSchedule(code []*instruction, p *pressure) []*instruction {
-	l := &list{tasks: dependences(code), done: make([]bool, len(code)), pressure: p, limit: p.limitFor(code)}
+func (f *function) listSchedule(code []*instruction, p *pressure, limit int) []*instruction {
+	l := &list{tasks: dependences(code), done: make([]bool, len(code)), pressure: p, limit: limit}
 	order := make([]*instruction, 0, len(code))
 	for range code {
 		for ; l.window < min(len(code), l.oldest+scheduleWindow); l.window++ {
@@ -65,16 +67,18 @@ func (l *list) pick() int {
 		if this.folded {
 			return t
 		}
-		start, bestStart := max(this.earliest, l.cycle), max(that.earliest, l.cycle)
+		start, bestStart := l.start(this), l.start(that)
 		if start > bestStart || start == bestStart && this.height <= that.height {
 			continue
 		}
-		if growth := l.pressure.growth(this.instruction); growth <= 0 || l.pressure.live+growth <= l.limit {
+		if more := growth(this.instruction); more <= 0 || l.pressure.live+more <= l.limit {
 			best = t
 		}
 	}
 	return best
 }
+
+func (l *list) start(t *task) int { return max(t.earliest, l.cycle, l.free[t.pipe]) }
 
 func (l *list) issue(t int) {
 	this := &l.tasks[t]
@@ -85,8 +89,8 @@ func (l *list) issue(t int) {
 	}
 	start := this.earliest
 	if !this.folded {
-		start = max(start, l.cycle)
-		l.cycle = start + 1
+		start = l.start(this)
+		l.cycle, l.free[this.pipe] = start+1, start+this.interval
 	}
 	l.pressure.issue(this.instruction)
 	for _, e := range this.followers {

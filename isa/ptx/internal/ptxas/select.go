@@ -1,6 +1,7 @@
 package ptxas
 
 import (
+	"cmp"
 	"slices"
 
 	"warpline/isa"
@@ -36,21 +37,24 @@ func (v value) operands() int {
 // unread is folded away by the next pass.
 type selector struct {
 	*function
+	block       *block               // the one being selected
 	same        map[reg]value        // registers that only repeat a value
 	latest      []*node              // the last node so far that wrote each register
-	wide        []bool               // the registers whose upper 32 bits are needed
+	sums        map[[2]reg]*node     // the additions so far, by their operands
+	varying     []bool               // the registers that may differ between lanes
 	specials    map[simt.Operand]reg // special values that have been read at the start
 	reciprocals map[reg]*node        // the divisions that last worked out each divisor's reciprocal
 }
 
 func (f *function) selectInstructions() {
 	s := &selector{
-		function: f, same: map[reg]value{}, latest: make([]*node, len(f.usage)), wide: f.wideRegisters(),
+		function: f, same: map[reg]value{}, latest: make([]*node, len(f.usage)), varying: f.tainted((*node).varies), sums: map[[2]reg]*node{},
 		specials: map[simt.Operand]reg{}, reciprocals: map[reg]*node{},
 	}
-	f.window = f.temporary(0)
+	f.wide, f.window = f.wideRegisters(), f.temporary(0)
 	f.constants[f.window] = true
 	for _, b := range f.blocks {
+		s.block = b
 		for _, n := range b.nodes {
 			s.choose(n)
 			s.finish(n)
@@ -74,8 +78,11 @@ func (s *selector) choose(n *node) {
 // finish makes the node's last result wait for its guard, and notes what it writes.
 func (s *selector) finish(n *node) {
 	if n.guarded() {
+		condition := s.valueOf(simt.R(n.Guard)).regs
 		for _, i := range n.code {
-			i.reads = append(i.reads, s.valueOf(simt.R(n.Guard)).regs...)
+			if i.reads = append(i.reads, condition...); len(condition) == 1 {
+				i.guard = cmp.Or(i.guard, condition[0])
+			}
 		}
 	}
 	n.eachResult(func(r reg) { s.latest[r] = n })
@@ -96,6 +103,9 @@ func (s *selector) valueOf(o simt.Operand) value {
 	case simt.InRegister:
 		if v, ok := s.same[o.Reg]; ok {
 			return v
+		}
+		if m := s.maker(o.Reg); m != nil && m.pattern == choice && m.block == s.block && !m.guarded() {
+			return m.inputs
 		}
 		return value{regs: []reg{o.Reg}}
 	case simt.VariableAddress:
@@ -230,6 +240,11 @@ func (s *selector) constantLoad(n *node) bool {
 		s.single(n, "ULDC", isa.Uniform, value{})
 		n.Instruction.ReadsConstant, n.Instruction.ConstantLine = true, constantLine(n.access().Offset)
 		return true
+	}
+	if a := n.access(); a != nil && a.Space == simt.Param && a.Base.Kind == simt.InRegister && !s.varying[a.Base.Reg] {
+		// With one address for the warp, it is timed like any other load of a parameter.
+		n.replace(nil, nil)
+		n.access().Quiet = true
 	}
 	if !loadsParameter(n.lastOp()) || slices.ContainsFunc(n.Writes, func(r reg) bool { return !s.usage[r].single() }) {
 		return false

@@ -201,7 +201,12 @@ func (f *function) unroll(l *countedLoop) []*block {
 	begin := &node{Record: ir.Record{Name: "mov", Modifiers: []string{"pred"}, Dst: []reg{more}}}
 	begin.Instruction = isa.Instruction{Opcode: isa.Move, Line: l.test.line(), Source: l.test.Instruction.Source, Text: l.test.Instruction.Text}
 	begin.Ops, begin.Writes = []simt.Op{simt.Moved(more, simt.Imm(1))}, begin.Dst
-	l.nodes = append([]*node{begin}, f.enough(l, 4, more, true, beforeTwo)...)
-	l.branch.targets = []*block{one}
-	return []*block{four, beforeTwo, two, beforeOne, one}
+	beforeFour := &block{nodes: f.enough(l, 4, more, true, beforeTwo)}
+	l.nodes, l.branch.targets = []*node{begin}, []*block{one}
+	if l.test.Has("ne") || l.test.Has("eq") {
+		// The assembler first checks that the counter has not passed the bound. Our tests are exact
+		// even then, so this one only takes time.
+		l.nodes = append(l.nodes, f.enough(l, 1, more, true, one)...)
+	}
+	return []*block{beforeFour, four, beforeTwo, two, beforeOne, one}
 }
