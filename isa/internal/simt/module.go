@@ -145,4 +145,6 @@ type Step struct {
 	// that no operation touches. Otherwise Link takes them from the operations.
 	Listed        bool
 	Reads, Writes []Reg
+	// TimedGuard, if set, is the guard that the scoreboard sees. It decides nothing.
+	TimedGuard Reg
 }

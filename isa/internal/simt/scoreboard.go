@@ -1,6 +1,7 @@
 package simt
 
 import (
+	"cmp"
 	"slices"
 
 	"warpline/isa"
@@ -34,7 +35,7 @@ func (c *code) describe(f *function) int {
 	for i := range steps {
 		m.beginStep(i)
 		reads[i], writes[i] = steps[i].dependencies()
-		m.add(steps[i].Guard, isRead)
+		m.add(cmp.Or(steps[i].TimedGuard, steps[i].Guard), isRead)
 		for _, r := range reads[i] {
 			m.add(r, isRead)
 		}
@@ -56,7 +57,7 @@ func (c *code) describe(f *function) int {
 		*in = steps[i].Instruction
 		in.Index = int32(len(c.instructions))
 		in.PC = uint32(in.Index) * instructionBytes
-		in.Guard, in.Reads, in.Writes = f.scoreboard[steps[i].Guard], f.entries(reads[i]), f.entries(writes[i])
+		in.Guard, in.Reads, in.Writes = f.scoreboard[cmp.Or(steps[i].TimedGuard, steps[i].Guard)], f.entries(reads[i]), f.entries(writes[i])
 		if len(in.Writes) == 0 && unread[i] != isa.NoRegister {
 			in.Writes = unread[i : i+1 : i+1]
 		}
