@@ -1,8 +1,6 @@
 package simt
 
 import (
-	"encoding/binary"
-
 	"warpline/isa"
 	"warpline/isa/internal/simt/alu"
 )
@@ -15,23 +13,6 @@ var timedSpace = [...]isa.Space{Global: isa.Global, Shared: isa.Shared, Local: i
 // maxRequestBytes is the most that a lane moves in one request. A longer vector takes several.
 const maxRequestBytes = 32
 
-// addressesOf computes an address in every lane.
-func (x *execution) addressesOf(a *address, into *[64]uint64) {
-	offset, baseMask, wrap := a.offset, a.baseMask, a.wrap
-	if a.inFrame {
-		offset += uint64(x.warp.call.firstByte())
-	}
-	for half := range x.halves {
-		base, to := x.row(a.base, half), (*alu.Row)(into[32*half:])
-		for i := 0; i < 32; i += 4 {
-			to[i] = (base[i]&baseMask + offset) & wrap
-			to[i+1] = (base[i+1]&baseMask + offset) & wrap
-			to[i+2] = (base[i+2]&baseMask + offset) & wrap
-			to[i+3] = (base[i+3]&baseMask + offset) & wrap
-		}
-	}
-}
-
 // elements returns how many elements an operation moves in each lane.
 func (o *detail) elements() int {
 	switch {
@@ -41,6 +22,14 @@ func (o *detail) elements() int {
 		return len(o.src)
 	}
 	return 1
+}
+
+// register returns the first element's place.
+func (o *detail) register() place {
+	if o.Kind == Load {
+		return o.dst[0]
+	}
+	return o.src[0]
 }
 
 func (x *execution) access(o *detail, mask uint64) error {
@@ -99,7 +88,7 @@ func (x *execution) accessIn(space Space, o *detail, addresses *[64]uint64, mask
 	}
 	for half := range x.halves {
 		lanes, row := uint32(mask>>(32*half)), (*alu.Row)(addresses[32*half:])
-		if lanes == 0 || lanes == 1<<32-1 && x.accessWhole(space, o, row, half) {
+		if lanes == 0 || x.accessTogether(space, o, row, half, lanes) {
 			continue
 		}
 		if err := x.accessLanes(space, o, addresses, uint64(lanes)<<(32*half)); err != nil {
@@ -131,77 +120,15 @@ func (x *execution) noteAccess(o *detail, addresses *[64]uint64, mask uint64) {
 	}
 }
 
-// accessWhole is the usual case, made fast: 32 lanes load or store aligned words within one piece
-// of memory. If that is not so, it does nothing and returns false.
-func (x *execution) accessWhole(space Space, o *detail, addresses *alu.Row, half int) bool {
-	bytes := o.Access.Bytes
-	if o.Kind == Atomic || space == Local || space == Shared && x.block.shadow != nil {
-		return false
-	}
-	data, start := x.piece(space, 0, addresses[0], o.Kind == Store)
-	size := uint64(bytes * o.elements())
-	if uint64(len(data)) < size || size&(size-1) != 0 || !fits(addresses, start, uint64(len(data))-size, size) {
-		return false
-	}
-	if o.Kind == Store {
-		for i, p := range o.src {
-			scatter(data[i*bytes:], start, addresses, x.row(p, half), bytes)
-		}
-		return true
-	}
-	for i, p := range o.dst {
-		d := x.row(p, half)
-		gather(d, data[i*bytes:], start, addresses, bytes)
-		if o.Access.Signed && bytes < 8 {
-			for lane, value := range d {
-				d[lane] = extend(value, bytes, true)
-			}
-		}
-	}
-	return true
-}
-
-// fits reports whether every address is a multiple of size, and at most last past start.
-func fits(addresses *alu.Row, start, last, size uint64) bool {
-	var all, signs uint64
-	for _, a := range addresses {
-		all |= a
-		signs |= (a - start) | (last + start - a)
-	}
-	return all&(size-1) == 0 && signs>>63 == 0
-}
-
-func gather(d *alu.Row, data []byte, start uint64, addresses *alu.Row, bytes int) {
-	if bytes != 4 {
-		for lane, a := range addresses {
-			d[lane] = element(data[a-start:], bytes)
-		}
-		return
-	}
-	for lane, a := range addresses {
-		a -= start
-		d[lane] = uint64(binary.LittleEndian.Uint32(data[a : a+4]))
-	}
-}
-
-func scatter(data []byte, start uint64, addresses, values *alu.Row, bytes int) {
-	if bytes != 4 {
-		for lane, a := range addresses {
-			putElement(data[a-start:], bytes, values[lane])
-		}
-		return
-	}
-	for lane, a := range addresses {
-		a -= start
-		binary.LittleEndian.PutUint32(data[a:a+4], uint32(values[lane]))
-	}
-}
-
 // accessLanes does an operation one lane at a time, in lane order, with every check.
 func (x *execution) accessLanes(space Space, o *detail, addresses *[64]uint64, mask uint64) error {
 	a := o.Access
 	size := a.Bytes * o.elements()
 	watched := space == Shared && x.block.shadow != nil
+	var word *alu.Row // the register of a plain access to one word, which needs no call for each lane
+	if o.Kind != Atomic && size == 4 && a.Bytes == 4 && !a.Signed {
+		word = x.row(o.register(), firstLane(mask)>>5)
+	}
 	var data []byte
 	var start uint64
 	for ; mask != 0; mask &= mask - 1 {
@@ -213,10 +140,17 @@ func (x *execution) accessLanes(space Space, o *detail, addresses *[64]uint64, m
 		if address-start >= uint64(len(data)) || space == Local {
 			data, start = x.piece(space, lane, address, o.Kind != Load)
 		}
-		if offset := address - start; !watched && offset < uint64(len(data)) && size <= len(data)-int(offset) {
+		switch offset := address - start; {
+		case watched || offset >= uint64(len(data)) || size > len(data)-int(offset):
+			if err := x.operateOnCopy(space, o, lane, address, size); err != nil {
+				return err
+			}
+		case word == nil:
 			x.operate(space, o, lane, data[offset:])
-		} else if err := x.operateOnCopy(space, o, lane, address, size); err != nil {
-			return err
+		case o.Kind == Load:
+			word[lane&31] = loadWord(data, offset)
+		default:
+			storeWord(data, offset, word[lane&31])
 		}
 	}
 	return nil
@@ -308,9 +242,13 @@ func (x *execution) copyMemory(o *detail, mask uint64) error {
 	return nil
 }
 
-func (x *execution) requestArguments(o *detail, mask uint64) {
+func (x *execution) requestKnown(o *detail, mask uint64) {
+	address := o.address.offset
+	if o.address.space == Param {
+		address += argumentsInBank
+	}
 	addresses := x.effect.Access(isa.Constant, min(o.Access.Bytes, maxRequestBytes), mask)
 	for lane := range x.warpSize {
-		addresses[lane] = argumentsInBank + o.address.offset
+		addresses[lane] = address
 	}
 }

@@ -73,7 +73,7 @@ func (x *execution) enter(o *detail, entry, mask uint64, caller context) error {
 			return x.errorAt(x.pc, "%s", tooMuchResident).Advise("%s", launchLess)
 		}
 		w.rows = append(w.rows, make([]alu.Row, more)...)
-		x.frame = w.rows[caller.call.firstRow():]
+		x.banks[ownRows] = w.rows[caller.call.firstRow():]
 	}
 	callee := context{join: caller.join, call: c, stack: c.frame + f.frameBytes}
 	if err := x.growStack(callee.stack); err != nil {
@@ -140,7 +140,7 @@ func (x *execution) transfer(to slot, toCall *call, from slot, fromCall *call, m
 // laneOf returns one lane of a register in any call of any warp.
 func (x *execution) laneOf(w *warp, c *call, p place, lane int) *uint64 {
 	if p < 0 {
-		return &x.common[int(^p)+lane>>5][lane&31]
+		return &x.banks[commonRows][int(^p)+lane>>5][lane&31]
 	}
 	return &w.rows[c.firstRow()+int(p)+lane>>5][lane&31]
 }

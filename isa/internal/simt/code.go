@@ -22,6 +22,8 @@ type code struct {
 
 	// common describes the registers that belong to no warp: constants and scratch.
 	common []constant
+	// prologue computes, once, the constants that are functions of others.
+	prologue []op
 
 	// addresses has the Shared and Param variables, and the Local ones within their frames.
 	addresses                   map[*Variable]uint64
@@ -47,13 +49,13 @@ type function struct {
 	places     []place
 	spans      []span
 	scoreboard []isa.Register
-	constants  map[Reg]fixed // registers that only ever hold one constant, and have no storage
+	constants  map[Reg]fixed // registers that only ever hold one constant, and lie in common rows
 }
 
 // A fixed register holds a constant after a step.
 type fixed struct {
-	operand Operand
-	step    int
+	place place
+	step  int
 }
 
 // A place is a register's first row: in the call's own rows or, if negative, complemented in the common ones.

@@ -2,7 +2,6 @@ package simt
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"warpline/isa/internal/simt/alu"
@@ -152,8 +151,8 @@ func (c *compiler) compileFunction() {
 		compiled[i].rejoin = rejoin{inCode(rejoins[block].strict), inCode(rejoins[block].early)}
 	}
 	c.placeRegisters(steps, compiled, registers)
-	for _, r := range slices.Sorted(maps.Keys(f.constants)) {
-		f.places[r] = c.source(f.constants[r].operand)
+	for r, k := range f.constants {
+		f.places[r] = k.place
 	}
 	if !f.source.Kernel {
 		f.parameters, f.results = c.slots(f.source.Parameters), c.slots(f.source.Results)

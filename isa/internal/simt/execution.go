@@ -43,7 +43,7 @@ type cursor struct {
 // A workspace is what an execution needs while it runs and a checkpoint does not.
 type workspace struct {
 	halves, warpSize int
-	common           []alu.Row
+	banks            [2][]alu.Row // the running call's registers, and the common ones
 	threadIDs        [3][]alu.Row // of a whole block
 	spare            []*block
 	lastRegion       *region
@@ -54,7 +54,6 @@ type workspace struct {
 	warp   *warp
 	cursor *cursor
 	pc     int32
-	frame  []alu.Row
 	cycle  int64
 	effect *isa.Effect
 
@@ -85,6 +84,9 @@ type block struct {
 	departure      departure
 }
 
+// The banks of registers, in the order of a place's sign bit.
+const ownRows, commonRows = 0, 1
+
 const rowBytes = int(unsafe.Sizeof(alu.Row{}))
 
 func (x *execution) configure() {
@@ -106,7 +108,7 @@ func (x *execution) BeginKernel(kernel int) error {
 func (x *execution) prepare() {
 	l := x.launch
 	x.temporaries = new(temporaries)
-	x.common = make([]alu.Row, len(l.common)*x.halves)
+	x.banks[commonRows] = make([]alu.Row, len(l.common)*x.halves)
 	for i, k := range l.common {
 		value := k.value
 		if k.kind == argumentValue {
@@ -116,7 +118,12 @@ func (x *execution) prepare() {
 			if k.kind == launchValue {
 				value = x.special(k.special, int(k.value), lane, 0)
 			}
-			x.common[i*x.halves+lane/32][lane%32] = value
+			x.banks[commonRows][i*x.halves+lane/32][lane%32] = value
+		}
+	}
+	for half := range x.halves {
+		for _, o := range l.prologue {
+			o.f(x.row(o.d, half), x.row(o.a, half), x.row(o.b, half), x.row(o.c, half), x.row(o.e, half))
 		}
 	}
 	for d := range x.threadIDs {

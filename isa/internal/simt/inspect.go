@@ -63,7 +63,7 @@ func (x *execution) Warp(slot, index int) isa.WarpValues {
 	view := &execution{program: x.program, launch: x.launch}
 	view.configure()
 	view.prepare()
-	view.block, view.warp, view.cursor, view.frame = b, &w, &c, w.rows[w.call.firstRow():]
+	view.block, view.warp, view.cursor, view.banks[ownRows] = b, &w, &c, w.rows[w.call.firstRow():]
 	if c.mask != 0 {
 		steps := x.launch.steps
 		view.computeAll(steps[x.launch.endOfStretch(c.pc)].before[:steps[c.pc].done], c.mask)

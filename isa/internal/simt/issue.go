@@ -32,7 +32,7 @@ func (x *execution) Issue(slot, warp int, cycle int64, effect *isa.Effect) error
 	}
 	w := &b.warps[warp]
 	x.block, x.warp, x.cursor, x.pc, x.cycle, x.effect = b, w, c, pc, cycle, effect
-	x.frame = w.rows[w.call.firstRow():]
+	x.banks[ownRows] = w.rows[w.call.firstRow():]
 	if w.seen != nil {
 		w.seen[pc/64] |= 1 << (pc % 64)
 	}
@@ -62,7 +62,7 @@ func (x *execution) run(s *step) error {
 		case Copy:
 			err = x.copyMemory(o.detail, mask)
 		case request:
-			x.requestArguments(o.detail, mask)
+			x.requestKnown(o.detail, mask)
 		case Fence:
 			x.synchronize(mask)
 		case Alloca:
@@ -95,10 +95,7 @@ func (x *execution) run(s *step) error {
 
 // row returns half of a register: lanes 0 to 31, or 32 to 63.
 func (x *execution) row(p place, half int) *alu.Row {
-	if p >= 0 {
-		return &x.frame[int(p)+half]
-	}
-	return &x.common[int(^p)+half]
+	return &x.banks[uint32(p)>>31][int(p^p>>31)+half] // with no branch, which wasm makes dear
 }
 
 // lane returns one lane of a register.
@@ -148,8 +145,9 @@ func (x *execution) truth(p place, negated bool) uint64 {
 	for half := range x.halves {
 		r := x.row(p, half)
 		var lanes uint64
-		for i := 28; i >= 0; i -= 4 {
-			lanes = lanes<<4 | r[i]&1 | r[i+1]&1<<1 | r[i+2]&1<<2 | r[i+3]&1<<3
+		for i := 24; i >= 0; i -= 8 {
+			e := (*[8]uint64)(r[i:])
+			lanes = lanes<<8 | e[0]&1 | e[1]&1<<1 | e[2]&1<<2 | e[3]&1<<3 | e[4]&1<<4 | e[5]&1<<5 | e[6]&1<<6 | e[7]&1<<7
 		}
 		mask |= lanes << (32 * half)
 	}

@@ -132,7 +132,7 @@ type Step struct {
 	Instruction isa.Instruction
 
 	// Before run first, in every active lane, whatever the guard says: they are instructions that
-	// were folded into this one. Each is a Compute, a Move, or a Load of a fixed Param address.
+	// were folded into this one. Each is a Compute, a Move, or a Load of a fixed Param or Constant address.
 	Before []Op
 	// Guard is a predicate, or NoReg. Ops run in the active lanes where it is 1, or 0 if Negated.
 	Guard   Reg

@@ -58,7 +58,7 @@ const (
 
 	// Link makes the rest.
 	supply  // sets Dst[0] to a value that differs between warps or calls
-	request // reports a load of arguments whose values are already known
+	request // reports a load of constants whose values are already known
 )
 
 // An Operand is a source of an Op. The zero Operand is absent, and reads as 0.

@@ -119,11 +119,12 @@ func (x *execution) checkRead(lane, address, size int, order Order) {
 		w := &s.words[at/4]
 		now.bytes = bytesOf(at, address, address+size)
 		written |= w.written & now.bytes
-		if x.conflicts(&w.write, &now) {
+		if w.write.time >= s.barrier && x.conflicts(&w.write, &now) {
 			x.race(&w.write, &now, "wrote", "reads", max(at, address))
 		}
-		if w.reads[0].thread != now.thread && w.reads[0].bytes != 0 && (w.reads[1].bytes == 0 || w.reads[1].time < s.barrier ||
-			int(w.reads[0].thread)/s.warpSize != x.warp.index) {
+		// Of earlier readers, one in another warp is the likeliest to race with a later write.
+		apart := int(w.reads[0].thread ^ now.thread)
+		if apart >= s.warpSize || apart != 0 && (w.reads[1].bytes == 0 || w.reads[1].time < s.barrier) {
 			w.reads[1] = w.reads[0]
 		}
 		w.reads[0] = now

@@ -46,8 +46,7 @@ func (s *simplifier) rewrite(ops []Op, timed bool) []Op {
 		switch {
 		case o.Kind == Move && s.varies(o.Src[0]):
 			o.Kind = supply
-		case o.Kind == Load && s.readsArguments(o):
-			s.moveArguments(o, timed)
+		case o.Kind == Load && s.moveKnown(o, timed):
 			continue
 		case o.Kind == Return:
 			o.Src = slices.DeleteFunc(slices.Clone(s.f.source.Results), func(r Operand) bool { return r.Kind != InRegister })
@@ -98,30 +97,49 @@ func (s *simplifier) supplySources(o *Op) {
 	}
 }
 
-// readsArguments reports whether a load is from a fixed, valid address in the kernel's arguments.
-func (s *simplifier) readsArguments(o Op) bool {
+// knownValues returns what a load gives, if it is from a fixed address in the kernel's arguments
+// or in constant memory, which nothing changes during a launch.
+func (s *simplifier) knownValues(o Op) []Operand {
 	a := o.Access
-	if a.Space != Param || a.Variable == nil || a.Base.Kind != Absent {
-		return false
+	if a.Space < Constant || a.Variable == nil || a.Base.Kind != Absent {
+		return nil
 	}
-	start, size := int64(s.addresses[a.Variable])+a.Offset, int64(a.Bytes*len(o.Dst))
-	return start >= 0 && start <= int64(s.parameterBytes)-size && (a.Unaligned || start%size == 0)
+	start, size := s.addressOf(a.Variable)+uint64(a.Offset), uint64(a.Bytes*len(o.Dst))
+	if a.Offset < 0 || a.Offset > int64(a.Variable.Bytes)-int64(size) || start%size != 0 {
+		return nil
+	}
+	values := make([]Operand, len(o.Dst))
+	for i := range values {
+		if a.Space == Param {
+			values[i] = argumentAt(start+uint64(i*a.Bytes), a.Bytes, a.Signed)
+			continue
+		}
+		at := int(a.Offset) + i*a.Bytes
+		data := s.pages[s.variables[a.Variable].firstPage+at/pageBytes].data[at%pageBytes:]
+		if len(data) < a.Bytes {
+			return nil
+		}
+		values[i] = Imm(extend(element(data, a.Bytes), a.Bytes, a.Signed))
+	}
+	return values
 }
 
-func (s *simplifier) moveArguments(o Op, timed bool) {
-	a := o.Access
-	for i, r := range o.Dst {
-		s.ops = append(s.ops, Moved(r, argumentAt(s.addresses[a.Variable]+uint64(a.Offset)+uint64(i*a.Bytes), a.Bytes, a.Signed)))
+// moveKnown replaces a load by moves, and reports whether it could.
+func (s *simplifier) moveKnown(o Op, timed bool) bool {
+	values := s.knownValues(o)
+	for i, value := range values {
+		s.ops = append(s.ops, Moved(o.Dst[i], value))
 	}
-	if timed && !a.Quiet {
-		whole := *a
+	if values != nil && timed && !o.Access.Quiet {
+		whole := *o.Access
 		whole.Bytes *= len(o.Dst)
 		s.ops = append(s.ops, Op{Kind: request, Access: &whole})
 	}
+	return values != nil
 }
 
-// dropConstants finds the registers that are written only once, with a constant, as a kernel's
-// pointers are. They need no storage in any warp.
+// dropConstants finds the registers that are written only once, from constants, as a kernel's
+// pointers and strides are. They need no storage and no work in any warp.
 func (s *simplifier) dropConstants(steps []Step) {
 	f := s.f
 	f.constants = map[Reg]fixed{}
@@ -133,22 +151,43 @@ func (s *simplifier) dropConstants(steps []Step) {
 		steps[i].eachOp(func(o *Op) { o.Results(func(r Reg) { writes[r]++ }) })
 	}
 	for i := range steps {
-		isConstant := func(o Op) bool {
-			if o.Kind != Move || writes[o.Dst[0]] != 1 {
+		dropped := func(o Op) bool {
+			if o.Kind != Move && o.Kind != Compute || writes[o.Dst[0]] != 1 {
 				return false
 			}
-			source := o.Src[0]
-			if known, ok := f.constants[source.Reg]; ok {
-				source = known.operand
+			p, ok := s.constantResult(o)
+			if ok {
+				f.constants[o.Dst[0]] = fixed{p, i}
 			}
-			if source.Kind != InRegister {
-				f.constants[o.Dst[0]] = fixed{source, i}
-			}
-			return source.Kind != InRegister
+			return ok
 		}
-		steps[i].Before = slices.DeleteFunc(steps[i].Before, isConstant)
+		steps[i].Before = slices.DeleteFunc(steps[i].Before, dropped)
 		if steps[i].Guard == NoReg {
-			steps[i].Ops = slices.DeleteFunc(steps[i].Ops, isConstant)
+			steps[i].Ops = slices.DeleteFunc(steps[i].Ops, dropped)
 		}
 	}
+}
+
+// constantResult returns the common place of an operation's result, if its sources are constants.
+func (s *simplifier) constantResult(o Op) (place, bool) {
+	var sources [4]Operand
+	var from [4]place
+	copy(sources[:], o.Src)
+	for i, source := range sources {
+		known, ok := s.f.constants[source.Reg]
+		switch {
+		case ok:
+			from[i] = known.place
+		case source.Kind == InRegister:
+			return 0, false
+		default:
+			from[i] = s.source(source)
+		}
+	}
+	if o.Kind == Move {
+		return from[0], true
+	}
+	result := s.newCommon(constant{})
+	s.prologue = append(s.prologue, op{kind: Compute, f: o.Func, d: result, a: from[0], b: from[1], c: from[2], e: from[3]})
+	return result, true
 }
