@@ -22,15 +22,15 @@ import { registerStyles } from "./registers-styles.ts";
 import { oneLine } from "./sentence.ts";
 import { stepper, stepperStyles } from "./stepper.ts";
 import { chooser } from "./timeline/parts.ts";
-import { type Format, formatFor, formats, written } from "./values.ts";
+import { abridged, type Format, formatFor, formats, written } from "./values.ts";
 import { blockName, capitalised, counted, inWordsOf, whole } from "./words.ts";
 
 interface Register {
   name: string;
   type: string;
   bits: number;
-  /** The cycle in which its value can first be used, if that is still to come; else 0. */
-  pending: number;
+  /** The cycle in which its value can first be used. */
+  ready: number;
   read: boolean;
   written: boolean;
   lanes: Section;
@@ -43,7 +43,12 @@ interface Path extends Mask {
 }
 
 interface Values {
+  sm: number;
+  slot: number;
   cycle: number;
+  /** The cycles for which it holds. */
+  from: number;
+  to: number;
   warp: WarpName;
   last: Issue | null;
   values: boolean;
@@ -71,6 +76,10 @@ const momentOf = ({ selection: { sm, slot, cycle }, run }: State) => ({
   slot: slot ?? 0,
   cycle: Math.min(cycle, (run?.report.cycles ?? 0) - 1),
 });
+
+function holds({ sm, slot, from, to }: Values, moment: ReturnType<typeof momentOf>): boolean {
+  return sm === moment.sm && slot === moment.slot && from <= moment.cycle && moment.cycle < to;
+}
 
 function code(instruction: Instruction | null): TemplateResult | string {
   return instruction
@@ -103,7 +112,7 @@ export class RegistersPanel extends Panel {
   readonly #outline = new Answer<true, Outline>(this, () => true, outlineOf);
   readonly #values = new Answer<object, Reply<Values>>(
     this,
-    (state) => ({ ...momentOf(state), filter: this.filter, first: this.first, count: pageRegisters }),
+    (state) => ({ ...this.#momentToAsk(state), filter: this.filter, first: this.first, count: pageRegisters }),
     (run: Run, question) => run.sim.query("registers", question),
   );
   readonly #shared = new Answer<object, Reply<Shared>>(
@@ -112,13 +121,29 @@ export class RegistersPanel extends Panel {
     (run: Run, question) => run.sim.query("sharedMemory", question),
   );
 
+  /** Keeps to the moment already answered for as long as that answer holds, since another costs a replay. */
+  #momentToAsk(state: State): object {
+    const [moment, held] = [momentOf(state), this.#held];
+    return held && holds(held, moment) ? { ...moment, cycle: held.cycle } : moment;
+  }
+
+  get #held(): Values | undefined {
+    return this.#values.value?.value ?? undefined;
+  }
+
+  /** The cycle that the values on screen are of. It lags the selection while an answer is on its way. */
+  #cycleOf(values: Values): number {
+    const moment = momentOf(this.state);
+    return holds(values, moment) ? moment.cycle : values.cycle;
+  }
+
   #say(text: string): string {
     return inWordsOf(this.run.isa, text);
   }
 
   /** Goes back to the first page when another kernel or run has fewer pages. */
   protected override willUpdate(): void {
-    const { values = false, matching = 0, sharedBytes = 0 } = this.#values.value?.value ?? {};
+    const { values = false, matching = 0, sharedBytes = 0 } = this.#held ?? {};
     if (values && this.first >= matching) this.first = 0;
     if (values && this.sharedOffset >= sharedBytes) this.sharedOffset = 0;
   }
@@ -141,7 +166,8 @@ export class RegistersPanel extends Panel {
     </div>`;
   }
 
-  #latest({ last, cycle, warp }: Values, lanes: number): TemplateResult {
+  #latest(values: Values, lanes: number): TemplateResult {
+    const [{ last, warp }, cycle] = [values, this.#cycleOf(values)];
     const who = this.#say(`Warp ${warp.index} of block ${blockName(warp.block)}`);
     const when = !last || last.issue === cycle ? "Issues" : `Issued in ${whole(last.issue)}`;
     return html`<dl>
@@ -165,20 +191,23 @@ export class RegistersPanel extends Panel {
       </table></div>`;
   }
 
-  #register(register: Register, { last }: Values, binary: ArrayBuffer): TemplateResult {
+  #register(register: Register, warp: Values, binary: ArrayBuffer): TemplateResult {
+    const [{ last }, pending] = [warp, register.ready > this.#cycleOf(warp)];
     const values = [...new BigUint64Array(binary, register.lanes.offset, register.lanes.bytes / 8)];
     const format = this.format === "auto" ? formatFor(register.type, register.bits, values) : this.format;
     const texts = values.map((value) => written(value, register.bits, format));
     const touched = (lane: number) => (last && register.written && hasLane(last, lane) ? "changed" : "");
     const uniform = texts.every((text, lane) => text === texts[0] && touched(lane) === touched(0));
     const use = [register.read && "read", register.written && "written"].filter(Boolean).join(", ");
-    return html`<tr class=${register.pending ? "pending" : ""}>
+    return html`<tr class=${pending ? "pending" : ""}>
       <th scope="row"><code>${register.name}</code> <span class="muted">${register.type}</span></th>
-      <td class="note">${register.pending ? `pending until ${whole(register.pending)}` : use}</td>
+      <td class="note">${pending ? `pending until ${whole(register.ready)}` : use}</td>
       ${
         uniform
           ? html`<td class="uniform ${touched(0)}" colspan=${texts.length}><span>${texts[0]} <small>in every lane</small></span></td>`
-          : texts.map((text, lane) => html`<td class=${touched(lane)}>${text}</td>`)
+          : (this.format === "auto" ? abridged(texts) : texts).map(
+              (text, lane) => html`<td class=${touched(lane)}>${text}</td>`,
+            )
       }
     </tr>`;
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { formatFor, written } from "./values.ts";
+import { abridged, formatFor, written } from "./values.ts";
 
 test("bits are written in each format", () => {
   for (const [value, bits, format, text] of [
@@ -30,4 +30,9 @@ test("untyped bits are shown as what they seem to be", () => {
   assert.equal(formatFor("b64", 64, [128n]), "integer");
   assert.equal(formatFor("u32", 32, [0x3f000000n]), "unsigned");
   assert.equal(formatFor("f32", 32, [1n]), "float");
+});
+
+test("addresses lose the digits that they share", () => {
+  assert.deepEqual(abridged(["0x7f0000001000", "0x7f0000001f80", "0x0"]), ["0x7f0000001000", "…f80", "0x0"]);
+  assert.deepEqual(abridged(["0x00000021", "0x00000022"]), ["0x00000021", "0x00000022"]);
 });

@@ -69,3 +69,14 @@ export function formatFor(type: string, bits: number, values: readonly bigint[])
   if (bits > 32 && used.some((value) => BigInt.asIntN(32, value) !== BigInt.asIntN(64, value))) return "hex";
   return type.startsWith("u") ? "unsigned" : "integer";
 }
+
+/** Shortens long hex numbers that start alike, as a warp's addresses do. The first stays whole. */
+export function abridged(texts: readonly string[]): readonly string[] {
+  const [first] = texts;
+  if (!first?.startsWith("0x") || first.length <= 10) return texts;
+  const alike = texts.filter((text) => text.length === first.length);
+  let shared = 0;
+  while (shared < first.length - 3 && alike.every((text) => text[shared] === first[shared])) shared++;
+  if (shared < 6) return texts;
+  return texts.map((text, i) => (i > 0 && text.length === first.length ? `…${text.slice(shared)}` : text));
+}

@@ -53,6 +53,9 @@ export async function fetchWarps(run: Run, question: object): Promise<Warps> {
 
 const lettering = { mono: true, size: 10 };
 
+/** The colour of words on each code of the picture. */
+const inks = { light: warpPalette.map(({ light }) => inkOn(light)), dark: warpPalette.map(({ dark }) => inkOn(dark)) };
+
 /** Returns the longest name that fits: "ld.shared.u32 8/32", "ld.shared 8/32", "ld 8/32", "ld" or nothing. */
 function fitted(mnemonic: string, tally: string, letters: number): string {
   let name = mnemonic;
@@ -87,9 +90,13 @@ export function drawIssues(
 ): void {
   const letter = pen.measure("0", lettering);
   const y = (top + bottom - 1) / 2;
-  const inkAt = (x: number) => {
-    const code = data.picture.codesAt(row.index, scale.cycleAt(x)).at(-1);
-    return code === undefined ? pen.colours.text : inkOn(pen.colour(warpPalette[code]));
+  const inkAt = (x: number) =>
+    inks[pen.theme][data.picture.middleCodeAt(row.index, scale.cycleAt(x))] ?? pen.colours.text;
+  /** Returns how many letters fit to the left of x, up to a most, before the colour needs another ink. */
+  const plain = (x: number, most: number) => {
+    let letters = 0;
+    while (letters + 1 <= most && inkAt(x - (letters + 0.8) * letter) === inkAt(x)) letters++;
+    return letters;
   };
   for (const event of row.events) {
     if (!scale.shows(event.since, event.issue + 1)) continue;
@@ -103,20 +110,14 @@ export function drawIssues(
     if (Math.max(before, inside) < 2) continue;
     const { mnemonic } = data.instructions[event.instruction];
     const tally = active < lanes ? ` ${active}/${lanes}` : "";
-    const [onWait, onIssue] = [before, inside].map((letters) => fitted(mnemonic, tally, letters));
+    const onWait = fitted(mnemonic, tally, plain(end, Math.min(before, mnemonic.length + tally.length) + 1) - 1);
+    const onIssue = fitted(mnemonic, tally, inside);
     if (onWait.length > onIssue.length) {
-      pen.text(`${onWait}›`, end, y, {
-        ...lettering,
-        align: "right",
-        colour: inkAt(end - (onWait.length * letter) / 2),
-      });
+      pen.text(`${onWait}›`, end, y, { ...lettering, align: "right", colour: inkAt(end) });
     } else if (onIssue) {
-      const middle = (left + right) / 2;
-      pen.text(onIssue, middle, y, {
-        ...lettering,
-        align: "center",
-        colour: active < lanes ? pen.colours.text : inkAt(middle),
-      });
+      const [middle, half] = [(left + right) / 2, (onIssue.length * letter) / 2 + 1];
+      if (tally) pen.fill(middle - half, y - 5, middle + half, y + 6, pen.colours.surface, 0.85);
+      pen.text(onIssue, middle, y, { ...lettering, align: "center", colour: tally ? pen.colours.text : inkAt(middle) });
     }
   }
 }

@@ -67,7 +67,7 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
   }
 
   protected heights(): Heights {
-    return { least: 4, legible: 17, most: 40 };
+    return { least: 2, legible: 17, most: 40 };
   }
 
   protected isSelected(row: WarpRow): boolean {

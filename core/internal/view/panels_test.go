@@ -103,15 +103,31 @@ func lanesOf(r register, data []byte) (lanes []uint64) {
 	return lanes
 }
 
-func TestRegistersArePendingUntilWrittenBack(t *testing.T) {
+func TestRegistersSayWhenTheyAreWrittenBack(t *testing.T) {
 	run := twoWarps.run(t)
-	for cycle, pending := range map[int]int64{5: 9, 8: 9, 9: 0} {
+	for cycle, holds := range map[int][2]int64{5: {5, 6}, 8: {6, 9}, 9: {9, 16}} {
 		v, data := put[registersView](t, run, "registers", args{"slot": 1, "cycle": cycle, "filter": "R2", "count": 9})
 		require.Len(t, v.Registers, 1)
-		assert.Equal(t, pending, v.Registers[0].Pending, cycle)
+		assert.Equal(t, holds, [2]int64{v.From, v.To})
+		assert.EqualValues(t, 9, v.Registers[0].Ready)
 		assert.True(t, v.Registers[0].Written)
 		assert.Equal(t, []uint64{33, 34, 35}, lanesOf(v.Registers[0], data)[:3]) // its threads are 32 to 63
 		assert.Len(t, v.Operands, 2)
+	}
+}
+
+func TestRegistersHoldForAsLongAsTheySay(t *testing.T) {
+	run := looping(1, 96, "2").run(t)
+	var before *registersView
+	var values []byte
+	for cycle := range run.Cycle() {
+		v, data := put[registersView](t, run, "registers", args{"cycle": cycle, "count": 100})
+		if v != nil && v.Values && before != nil && cycle < before.To {
+			before.Cycle = cycle
+			require.Equal(t, before, v)
+			require.Equal(t, values, data)
+		}
+		before, values = v, data
 	}
 }
 

@@ -23,6 +23,10 @@ type registersParams struct {
 type registersView struct {
 	moment
 	Warp warpName `json:"warp"`
+	// The answer holds from cycle From up to cycle To, in which the warp stays in one state. So
+	// most steps need no other, and no replay.
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
 	// Last is the warp's latest instruction, issued in this cycle or before; null before its first.
 	Last *issue `json:"last"`
 	// Values is false for a trace, and once the warp has exited.
@@ -39,8 +43,8 @@ type register struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
 	Bits int    `json:"bits"`
-	// Pending is the cycle in which its value can first be used, if that is still to come; else 0.
-	Pending int64 `json:"pending"`
+	// Ready is the cycle in which its value can first be used. Until then it is pending.
+	Ready   int64 `json:"ready"`
 	Read    bool  `json:"read"`
 	Written bool  `json:"written"`
 	// Lanes has a little-endian uint64 for each lane.
@@ -88,6 +92,16 @@ func registers(run *replay.Run, p registersParams, out *arrays) (*registersView,
 	}
 	w := &t.Warps[warp]
 	v := &registersView{moment: p.moment, Warp: nameOf(w), Registers: []register{}, Operands: []register{}, Paths: []path{}}
+	span, _ := t.SpanAt(warp, p.Cycle)
+	v.From, v.To = span.Start, span.End
+	if cause := t.Cause(warp, p.Cycle); span.State == record.Barrier && cause != record.None {
+		// The last arrival releases its lanes, a little before it can go on.
+		if released := t.Events[cause].Issue; p.Cycle < released {
+			v.To = released
+		} else {
+			v.From = max(v.From, released)
+		}
+	}
 	last := &isa.Instruction{}
 	if issued := issuedBefore(t, warp, p.Cycle+1); issued > 0 {
 		v.Last = issueOf(run, t, w.Events[issued-1])
@@ -95,6 +109,7 @@ func registers(run *replay.Run, p registersParams, out *arrays) (*registersView,
 	}
 	in, err := inspect(run, p.moment, w)
 	if in == nil {
+		v.From, v.To = p.Cycle, p.Cycle+1
 		return v, err
 	}
 	values := in.Inspector.Warp(in.Slot, in.Resident.Warp)
@@ -130,9 +145,7 @@ func (in *inspection) describe(m moment, values isa.RegisterValues, last *isa.In
 	r := register{Name: values.Name, Type: values.Type, Bits: values.Bits}
 	if entry := values.Scoreboard; entry != isa.NoRegister {
 		r.Read, r.Written = entry == last.Guard || slices.Contains(last.Reads, entry), slices.Contains(last.Writes, entry)
-		if ready := in.device.WrittenBack(m.SM, m.Slot, entry); ready > m.Cycle {
-			r.Pending = ready
-		}
+		r.Ready = in.device.WrittenBack(m.SM, m.Slot, entry)
 	}
 	return r
 }

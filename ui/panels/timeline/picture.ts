@@ -41,6 +41,13 @@ export class Picture {
     return [...this.#codes.subarray(first, first + bands)].filter((code) => code < this.palette.length);
   }
 
+  /** Returns the code halfway up the column that holds a cycle, where words are written. */
+  middleCodeAt(row: number, cycle: number): number {
+    const { columns, bands, width } = this.header;
+    const column = Math.floor((cycle - this.from) / width);
+    return column < 0 || column >= columns ? -1 : this.#codes[(row * columns + column) * bands + (bands >> 1)];
+  }
+
   /** Returns how much of a row, over a range, has a code: from 0 to 1. */
   shareOf(code: number, row: number, { from, to }: Range): number {
     const { width, bands } = this.header;
