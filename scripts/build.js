@@ -15,8 +15,14 @@ function clean() {
   }
 }
 
+/** Packages that run only while loading or reporting. Inlining in them would add a tenth to the download. */
+const cold = `
+  github.com/BurntSushi/toml github.com/ianlancetaylor/demangle
+  warpline/isa/cuda/... warpline/isa/hsail/... warpline/isa/ptx/internal/syntax warpline/isa/ptx/internal/ptxas
+  warpline/core warpline/core/internal/export warpline/core/internal/launch`.match(/\S+/g);
+
 function compileGo() {
-  const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
+  const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...cold.map((name) => `-gcflags=${name}=-l`)];
   run("go", ["build", ...flags, "-o", join(dist, wasm), "./wasm"], { env: wasmEnvironment });
 }
 
