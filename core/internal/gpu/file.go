@@ -35,7 +35,7 @@ func Parse(file, text string) (*Config, error) {
 		return err
 	}
 	if version, ok := values["version"]; ok && version != int64(fileVersion) {
-		return nil, place(toml.Key{"version"}, isa.Errorf("", 0, "this GPU file has version %v", version).
+		return nil, place(toml.Key{"version"}, isa.Errorf("", 0, "this GPU file has version %#v", version).
 			Advise("this Warpline reads version %d", fileVersion))
 	}
 
@@ -47,7 +47,7 @@ func Parse(file, text string) (*Config, error) {
 		}
 	}
 	title, _ := values["title"].(string)
-	c.Name = strings.TrimSuffix(path.Base(file), ".toml")
+	c.Name = strings.TrimSuffix(path.Base(file), path.Ext(file))
 	c.Title, c.Validated = cmp.Or(title, c.Name), false
 
 	figures, given := c.figures(), map[string]bool{}
