@@ -48,7 +48,7 @@ const (
 	vectorNames = `char1 char2 char3 char4 uchar* short1 short2 short3 short4 ushort* int1 int2 int3 int4 uint1 uint2 uint4
 		long1 long2 long3 long4 longlong* ulong* float1 float2 float3 float4 double1 double2 double3 double4 make_*`
 	mathNames = `exp* log* pow* sin* cos* tan* asin* acos* atan* erf* cbrt* rcbrt* hypot* rhypot* fmod* remainder* modf* frexp* ldexp*
-		scalbn* ilogb* norm3d* norm4d* normcdf* rnorm* lgamma* tgamma* nextafter* fdim fdimf`
+		scalbn* norm3d* normcdf* rnorm* lgamma* tgamma* nextafter* fdim fdimf`
 )
 
 var (
