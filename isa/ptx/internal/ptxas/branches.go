@@ -22,7 +22,7 @@ func (f *function) simplifyBranches() {
 			f.record(n, fused, "becomes the exit on line %d", target.nodes[0].line())
 			exit := target.nodes[0]
 			n.Ops, n.targets, n.Name, n.Instruction.Opcode = exit.Ops, nil, "exit", exit.opcode()
-			n.Modifiers = nil
+			n.Modifiers, n.machineName = nil, "EXIT"
 		}
 	}
 	f.joinBlocks()

@@ -27,6 +27,12 @@ var uniformNames = map[string]string{
 // useUniformUnit gives the uniform unit the integer arithmetic that is the same in every thread,
 // unless its result is compared or goes to memory.
 func (f *function) useUniformUnit() {
+	needsLanes := make([]bool, len(f.usage))
+	f.eachNode(func(n *node) {
+		if n.is("setp") || !n.pure() {
+			n.eachSource(func(r reg) { needsLanes[r] = true })
+		}
+	})
 	perLane := f.tainted(func(n *node) bool {
 		if o, ok := n.special(); ok {
 			return !fixedInLaunch(o.Special)
@@ -37,8 +43,7 @@ func (f *function) useUniformUnit() {
 		if n.code[0].folded {
 			return false
 		}
-		return uniformNames[n.Name] == "" || !whole(n.typ()) || n.Has("wide") ||
-			len(n.Dst) != 1 || slices.ContainsFunc(f.usage[n.Dst[0]].readers, func(r *node) bool { return r.is("setp") || !r.pure() })
+		return uniformNames[n.Name] == "" || !whole(n.typ()) || n.Has("wide") || len(n.Dst) != 1 || needsLanes[n.Dst[0]]
 	})
 	f.eachNode(func(n *node) {
 		if len(n.Dst) != 1 || n.Dst[0] == simt.NoReg || perLane[n.Dst[0]] || n.code[0].folded {

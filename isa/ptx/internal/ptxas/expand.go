@@ -24,15 +24,37 @@ func (s *selector) expand(n *node) bool {
 	if n.is("shr") && n.Src[1].Kind == simt.Immediate && n.Src[1].Value >= 32 || n.is("shr", "mov", "selp") && s.onlyLow(n) {
 		recipe = steps(recipe)[1]
 	}
-	if strings.Contains(recipe, reciprocal) && len(in[1].regs) == 1 {
-		if earlier := s.reciprocals[in[1].regs[0]]; s.stillHolds(earlier, n, in[1].regs[0]) {
-			recipe, letters["i"] = strings.Replace(recipe, reciprocal, "", 1), earlier.inputs
-		} else {
-			s.reciprocals[in[1].regs[0]] = n
-			defer func() { n.inputs = letters["i"] }()
-		}
+	if strings.Contains(recipe, reciprocal) && len(in[1].regs) == 1 && s.findReciprocal(n, in[1].regs[0]) {
+		recipe, letters["i"] = strings.Replace(recipe, reciprocal, "", 1), n.inputs
 	}
-	s.follow(n, recipe, letters)
+	var last *instruction
+	n.code, last = s.follow(n, recipe, letters)
+	if inverse, ok := letters["i"]; ok {
+		n.inputs = inverse
+	}
+	last.performs, last.writes = true, append(slices.Clone(n.Writes), last.writes...)
+	return true
+}
+
+// findReciprocal reports whether a division need not work out its divisor's reciprocal, and then
+// makes that the node's inputs: an earlier division has it, or it is worked out before the loop.
+func (s *selector) findReciprocal(n *node, divisor reg) bool {
+	if earlier := s.reciprocals[divisor]; s.stillHolds(earlier, n, divisor) {
+		n.inputs = earlier.inputs
+		return true
+	}
+	s.reciprocals[divisor] = n
+	first, maker := s.loops[n.block.index].first, s.maker(divisor)
+	if !s.looping[n.block.index] || first == 0 || maker == nil || maker.block.index >= first || !s.usage[divisor].single() {
+		return false
+	}
+	letters := map[string]value{"b": {regs: []reg{divisor}}}
+	code, _ := s.follow(n, strings.TrimSuffix(reciprocal, "; "), letters)
+	for _, i := range code {
+		i.added = true
+	}
+	s.blocks[first-1].append(code...)
+	n.inputs = letters["i"]
 	return true
 }
 
@@ -47,9 +69,9 @@ func (s *selector) stillHolds(earlier, n *node, r reg) bool {
 	return s.maker(r) == nil || s.maker(r).at < earlier.at
 }
 
-// follow makes a node's code from a recipe. Letters has the values that it starts from.
-func (s *selector) follow(n *node, recipe string, letters map[string]value) {
-	var last *instruction // to write the result
+// follow returns the code for a recipe, and the last instruction in it to write the result.
+// Letters has the values that it starts from, and gets those that it makes.
+func (s *selector) follow(n *node, recipe string, letters map[string]value) (code []*instruction, last *instruction) {
 	for _, step := range steps(recipe) {
 		words := strings.Fields(step)
 		name, result := words[0], words[1]
@@ -75,7 +97,7 @@ func (s *selector) follow(n *node, recipe string, letters map[string]value) {
 			last = i
 		}
 		i.flexible = name == "MOV" || name == "IADD3" && len(words) <= 5 && result != "p"
-		n.code = append(n.code, i)
+		code = append(code, i)
 	}
-	last.performs, last.writes = true, append(slices.Clone(n.Writes), last.writes...)
+	return code, last
 }

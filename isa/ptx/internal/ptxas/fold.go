@@ -12,16 +12,16 @@ func (f *function) foldUnread() {
 	for _, o := range f.Results {
 		roots = append(roots, o.Reg)
 	}
-	f.eachNode(func(n *node) {
-		for _, i := range n.code {
+	for _, b := range f.blocks {
+		for _, i := range b.code {
 			for _, r := range i.writes {
-				writers[r] = appendOnce(writers[r], n)
+				writers[r] = appendOnce(writers[r], i.node)
 			}
-			if !foldable(n) {
+			if i.added || !foldable(i.node) {
 				roots = append(roots, i.reads...)
 			}
 		}
-	})
+	}
 	read := f.reach(roots, func(r reg, visit func(reg)) {
 		for _, n := range writers[r] {
 			for _, i := range n.code {
@@ -35,12 +35,13 @@ func (f *function) foldUnread() {
 		return slices.ContainsFunc(i.writes, func(r reg) bool { return read[r] && !f.constants[r] })
 	}
 	for _, b := range f.blocks {
-		b.code = nil
 		for _, n := range b.nodes {
 			if foldable(n) && !slices.ContainsFunc(n.code, needed) {
-				n.code = []*instruction{{node: n, performs: true, folded: true}}
+				for _, i := range n.code {
+					*i = instruction{node: n, performs: i.performs, folded: true}
+				}
 			}
-			b.code = append(b.code, n.code...)
 		}
+		b.code = slices.DeleteFunc(b.code, func(i *instruction) bool { return i.folded && !i.performs })
 	}
 }

@@ -1,8 +1,9 @@
 package ptxas
 
 import (
-	"math/bits"
+	"fmt"
 	"slices"
+	"strings"
 
 	"warpline/isa/internal/simt"
 )
@@ -142,70 +143,7 @@ func (f *function) mergeGroup(group []*node) *node {
 		}
 	}
 	f.record(kept, fused, "also accesses the words beside it, %d bytes in all", len(group)*access.Bytes)
+	kept.machineName = fmt.Sprintf("%sS.%d", strings.ToUpper(kept.Name), 8*len(group)*access.Bytes)
 	kept.Ops, kept.Dst, kept.Src, kept.Reads, kept.Writes = []simt.Op{op}, op.Dst, op.Src, reads, op.Dst
 	return kept
-}
-
-// aligned is as many low zero bits as matter.
-const aligned = 4
-
-// lowZeros returns how many low bits of each register are sure to be zero, or nil.
-func (f *function) lowZeros() []int {
-	zeros := make([]int, len(f.usage))
-	for r := range zeros {
-		if u := &f.usage[r]; len(u.writers) > 0 && !u.shared {
-			zeros[r] = aligned
-		}
-	}
-	for range alignmentRounds {
-		changed := false
-		f.eachNode(func(n *node) {
-			known := n.lowZeros(zeros)
-			n.eachResult(func(r reg) {
-				if known < zeros[r] {
-					zeros[r], changed = known, true
-				}
-			})
-		})
-		if !changed {
-			return zeros
-		}
-	}
-	return nil
-}
-
-func zerosOf(o simt.Operand, zeros []int) int {
-	switch {
-	case o.Kind == simt.InRegister:
-		return zeros[o.Reg]
-	case o.Kind == simt.Absent || o.Kind == simt.Immediate || o.Kind == simt.VariableAddress && o.Variable.Space == simt.Shared:
-		return min(bits.TrailingZeros64(o.Value), aligned)
-	}
-	return 0
-}
-
-func (n *node) lowZeros(zeros []int) int {
-	first, last := n.types()
-	if len(n.Dst) != 1 || len(n.Src) == 0 || !whole(first) || !whole(last) || n.Has("sat") || n.Has("hi") {
-		return 0
-	}
-	of := func(i int) int { return zerosOf(n.Src[i], zeros) }
-	switch n.Name {
-	case "mov", "cvt", "cvta":
-		return of(0)
-	case "add", "sub", "or", "xor", "selp":
-		return min(of(0), of(1))
-	case "and":
-		return max(of(0), of(1))
-	case "mul":
-		return of(0) + of(1)
-	case "mad":
-		return min(of(0)+of(1), of(2))
-	case "shl":
-		if n.Src[1].Kind == simt.Immediate {
-			return of(0) + int(min(uint32(n.Src[1].Value), aligned))
-		}
-		return of(0)
-	}
-	return 0
 }

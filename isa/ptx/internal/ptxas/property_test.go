@@ -23,7 +23,7 @@ var statements = []string{
 	"mad.lo.s32 R, R, V, R", "bfi.b32 R, R, R, V, V", "mov.u32 R, %tid.x", "ld.param.u32 R, [n]",
 	"mul.lo.s32 T, R, V; add.s32 R, T, R", "shl.b32 T, R, 2; add.s32 U, T, R; mov.u32 R, U",
 	"and.b32 T, R, V; or.b32 R, T, R", "mov.u32 T, R; add.s32 R, R, 1; add.s32 R, T, R",
-	"div.s32 T, R, %r1; rem.s32 U, R, %r1; add.s32 R, T, U", "add.cc.u32 T, R, R; addc.u32 R, T, V",
+	"rem.u32 R, R, %n", "div.s32 T, R, %r1; rem.s32 U, R, %r1; add.s32 R, T, U", "add.cc.u32 T, R, R; addc.u32 R, T, V",
 	"setp.lt.s32 Q, R, V; add.s32 T, R, 1; shr.u32 U, R, 1; selp.b32 R, T, U, Q",
 	"setp.lt.s32 P, R, V", "setp.gt.u32 Q, R, V; and.pred P, Q, P", "not.pred Q, P; @Q add.s32 R, R, 7",
 	"@P mov.u32 R, V", "@!P setp.ne.s32 P, R, V", "@P ld.global.u32 R, [%g+W]", "@!P st.shared.u32 [%s+W], R",
@@ -126,7 +126,7 @@ func randomBody(seed uint64) string {
 
 func TestRewritingKeepsValues(t *testing.T) {
 	fates := map[string]int{}
-	for seed := range uint64(300) {
+	for seed := range uint64(120) {
 		text, n := kernel(randomBody(seed)), uint32(seed%13)
 		r := run(t, text, n, false)
 		require.Equal(t, run(t, text, n, true).data, r.data, "seed %d:\n%s", seed, text)

@@ -78,6 +78,8 @@ type node struct {
 	// A node that selects one simple instruction says what that is, so that another can absorb it.
 	pattern pattern
 	inputs  value
+	// machineName is set for a node that has already become something other than its text says.
+	machineName string
 	// absorbed is the line of a node whose work it also does, or 0.
 	absorbed int
 	// fate says what has become of the node, should it be folded.

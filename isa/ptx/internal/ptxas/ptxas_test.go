@@ -83,6 +83,12 @@ func TestCountedLoopsAreUnrolled(t *testing.T) {
 	assert.Zero(t, loop("", "10", 0).count(isa.Branch))
 }
 
+func TestDivisionsShareAReciprocal(t *testing.T) {
+	r := rewritten(t, `mov.u32 %r0, %t; top: div.u32 %r1, %r0, %n; rem.u32 %r2, %r0, %n; st.global.v2.u32 [%g], {%r1, %r2};
+		add.s32 %r0, %r0, %n; setp.lt.u32 %p0, %r0, 99; @%p0 bra top;`, 7)
+	assert.Equal(t, 1, r.count(isa.Rcp))
+}
+
 func TestAlignedSharedLoadsMerge(t *testing.T) {
 	loads := func(stride int) int {
 		return rewritten(t, fmt.Sprintf(`mov.u32 %%r9, tile; mad.lo.u32 %%r8, %%t, %d, %%r9;

@@ -37,6 +37,8 @@ func (v value) operands() int {
 // unread is folded away by the next pass.
 type selector struct {
 	*function
+	loops       []loop // by block, as outerLoops gives them
+	looping     []bool
 	block       *block               // the one being selected
 	same        map[reg]value        // registers that only repeat a value
 	latest      []*node              // the last node so far that wrote each register
@@ -51,6 +53,7 @@ func (f *function) selectInstructions() {
 		function: f, same: map[reg]value{}, latest: make([]*node, len(f.usage)), varying: f.tainted((*node).varies), sums: map[[2]reg]*node{},
 		specials: map[simt.Operand]reg{}, reciprocals: map[reg]*node{},
 	}
+	s.loops, s.looping = f.outerLoops()
 	f.wide, f.window = f.wideRegisters(), f.temporary(0)
 	f.constants[f.window] = true
 	for _, b := range f.blocks {
@@ -71,7 +74,7 @@ func (s *selector) choose(n *node) {
 	if a := n.access(); a != nil {
 		operands = s.addressed(n, a)
 	}
-	i := s.single(n, "", n.opcode(), operands)
+	i := s.single(n, n.machineName, n.opcode(), operands)
 	i.flexible = n.is("mov") && n.opcode() == isa.Move && n.typ() != alu.Pred
 }
 
@@ -138,123 +141,6 @@ func (s *selector) listed(n *node) (v value) {
 		}
 	}
 	return v
-}
-
-// repeats selects a node that only passes a value on. Later nodes take the value itself.
-func (s *selector) repeats(n *node) bool {
-	if o, ok := n.special(); ok {
-		return s.readSpecial(n, o)
-	}
-	v := s.listed(n)
-	if n.access() != nil || n.guarded() || len(v.regs) > 0 && !s.passesOn(n, v) {
-		return false
-	}
-	if slices.ContainsFunc(n.Writes, func(r reg) bool { return !s.usage[r].single() }) {
-		return false
-	}
-	// A copy of a variable is needed if the variable can change while the copy is in use.
-	if slices.ContainsFunc(v.regs, func(r reg) bool { return !s.steady(r, n) }) {
-		return false
-	}
-	for _, r := range n.Writes {
-		s.same[r] = v
-	}
-	s.single(n, "", isa.Move, v).flexible = true
-	if n.fate = "its result is the same register as its source"; len(v.regs) == 0 {
-		n.fate = "becomes an immediate operand"
-	} else if s.constants[v.regs[0]] {
-		n.fate = "becomes an operand from the constant bank"
-	}
-	return true
-}
-
-// steady reports whether r keeps its value for as long as n's results are read.
-func (s *selector) steady(r reg, n *node) bool {
-	if int(r) >= len(s.usage) || len(s.usage[r].writers) <= 1 {
-		return true
-	}
-	last := n.at
-	for _, result := range n.Writes {
-		u := &s.usage[result]
-		if u.exposed {
-			return false
-		}
-		if len(u.readers) > 0 {
-			last = max(last, u.readers[len(u.readers)-1].at)
-		}
-	}
-	writers := s.usage[r].writers
-	next, _ := slices.BinarySearchFunc(writers, n.at, func(w *node, at int) int { return w.at - at })
-	return next == len(writers) || writers[next].at >= last
-}
-
-// passesOn reports whether a node's result needs no work, given its operands.
-func (s *selector) passesOn(n *node, v value) bool {
-	to, from := n.types()
-	switch n.Name {
-	case "mov":
-		return len(n.Src) == 1 || to.Bits() == 32*len(n.Src) // a pair of registers needs no packing
-	case "cvta":
-		return true
-	case "cvt":
-		if !whole(to) || !whole(from) || n.Has("sat") {
-			return false
-		}
-		loaded := len(v.regs) == 1 && s.maker(v.regs[0]) != nil && s.maker(v.regs[0]).kind() == simt.Load
-		return to.Bits() <= from.Bits() && to.Bits() > 8 || from.Bits() < 32 && loaded ||
-			from.Bits() == 32 && (!from.Signed() || !s.wide[n.Dst[0]])
-	case "not", "and", "or", "xor":
-		return to == alu.Pred && len(v.regs) == 1
-	case "neg", "abs": // floating-point units can negate an operand, or drop its sign
-		return to.Float() && !slices.ContainsFunc(s.usage[n.Dst[0]].readers, func(reader *node) bool {
-			return !reader.typ().Float() || reader.access() != nil || reader.is("mov", "selp")
-		})
-	}
-	return false
-}
-
-// readSpecial selects a read of a thread's place in the grid, or of the grid's size.
-func (s *selector) readSpecial(n *node, o simt.Operand) bool {
-	if !n.simple() || !n.is("mov") || !s.usage[n.Dst[0]].single() {
-		return false
-	}
-	r := n.Dst[0]
-	switch earlier, known := s.specials[o]; {
-	case known:
-		s.same[r], n.fate = value{regs: []reg{earlier}}, "the value has been read already"
-	case fixedInLaunch(o.Special):
-		s.constants[r], n.fate = true, "becomes an operand from the constant bank"
-	case n.block.index == 0:
-		s.specials[o] = r
-	}
-	s.single(n, "", isa.Special, value{})
-	return true
-}
-
-// constantLoad selects a load of a parameter, or of constant memory at a fixed address.
-func (s *selector) constantLoad(n *node) bool {
-	if len(n.Ops) != 1 || n.guarded() {
-		return false
-	}
-	if n.loadsConstant() {
-		s.single(n, "ULDC", isa.Uniform, value{})
-		n.Instruction.ReadsConstant, n.Instruction.ConstantLine = true, constantLine(n.access().Offset)
-		return true
-	}
-	if a := n.access(); a != nil && a.Space == simt.Param && a.Base.Kind == simt.InRegister && !s.varying[a.Base.Reg] {
-		// With one address for the warp, it is timed like any other load of a parameter.
-		n.replace(nil, nil)
-		n.access().Quiet = true
-	}
-	if !loadsParameter(n.lastOp()) || slices.ContainsFunc(n.Writes, func(r reg) bool { return !s.usage[r].single() }) {
-		return false
-	}
-	for _, r := range n.Writes {
-		s.constants[r] = true
-	}
-	s.single(n, "", n.opcode(), value{})
-	n.fate = "becomes an operand from the constant bank"
-	return true
 }
 
 // maker returns the last node so far that wrote a register, or nil.
