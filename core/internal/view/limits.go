@@ -19,4 +19,11 @@ const (
 	maxSearched = 2_000_000
 	// maxSharedBytes is the most shared memory in one answer.
 	maxSharedBytes = 4096
+	// maxBufferBytes is the most of a buffer in one answer, and maxCompared how much of each is
+	// searched for one that the program changes.
+	maxBufferBytes, maxCompared = 1 << 14, 1 << 16
+	// maxChoices is the most instructions that a panel offers to choose from.
+	maxChoices = 200
+	// maxExamples is how many executions of an instruction are searched for its worst.
+	maxExamples = 256
 )

@@ -10,17 +10,18 @@ import (
 	"warpline/isa"
 )
 
-// kernelParams names a kernel by its position among those that ran.
+// kernelParams names a kernel by its place in the program, from 0.
 type kernelParams struct {
 	Kernel int `json:"kernel"`
 }
 
 func (p kernelParams) in(run *replay.Run) (*record.Kernel, error) {
-	kernels := run.Kernels()
-	if p.Kernel < 0 || p.Kernel >= len(kernels) {
-		return nil, fmt.Errorf("kernel %d has not begun", p.Kernel+1)
+	for _, k := range run.Kernels() {
+		if k.Number == p.Kernel {
+			return k, nil
+		}
 	}
-	return kernels[p.Kernel], nil
+	return nil, fmt.Errorf("kernel %d has not begun", p.Kernel+1)
 }
 
 // A listing is a kernel's instructions as they really run, in order of address, with their
@@ -62,9 +63,11 @@ func listingOf(run *replay.Run, p kernelParams) (*listing, error) {
 	for _, in := range k.Launch.Instructions {
 		l.Instructions = append(l.Instructions, listedOf(k, in))
 	}
-	slices.SortStableFunc(l.Instructions, func(a, b listed) int { return cmp.Compare(a.PC, b.PC) })
+	slices.SortStableFunc(l.Instructions, byAddress)
 	return l, nil
 }
+
+func byAddress(a, b listed) int { return cmp.Compare(a.PC, b.PC) }
 
 func listedOf(k *record.Kernel, in *isa.Instruction) listed {
 	l := listed{Index: in.Index, PC: in.PC, Text: in.Text, Line: in.Line, Source: in.Source}

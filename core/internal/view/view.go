@@ -30,6 +30,11 @@ var queries = map[string]query{
 	"registers":    packed(registers),
 	"sharedMemory": packed(sharedMemory),
 	"listing":      answer(listingOf),
+	"access":       answer(accessAt),
+	"exchange":     answer(exchangeAt),
+	"profile":      answer(profileOf),
+	"occupancy":    answer(occupancyOf),
+	"buffer":       packed(bufferAt),
 }
 
 // Query answers the query of a name. params is JSON, and may be empty. The value is ready for

@@ -1,0 +1,81 @@
+package view
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"warpline/core/internal/replay"
+	"warpline/isa"
+)
+
+// bufferParams asks for Count elements of a buffer from First, at the end of a cycle.
+type bufferParams struct {
+	// Buffer is its place in the launch file; null asks for one that the program changes.
+	Buffer *int  `json:"buffer"`
+	Cycle  int64 `json:"cycle"`
+	First  int   `json:"first"`
+	Count  int   `json:"count"`
+}
+
+type bufferView struct {
+	Buffer       int `json:"buffer"`
+	ElementBytes int `json:"elementBytes"`
+	Elements     int `json:"elements"`
+	First        int `json:"first"`
+	// Now is the elements after the cycle, Before as they were before it, and Initial before the run.
+	Now     section `json:"now"`
+	Before  section `json:"before"`
+	Initial section `json:"initial"`
+}
+
+// bufferAt answers null if the program has no buffers.
+func bufferAt(run *replay.Run, p bufferParams, out *arrays) (*bufferView, error) {
+	if len(run.Buffers) == 0 {
+		return nil, nil
+	}
+	v := &bufferView{}
+	if p.Buffer == nil {
+		v.Buffer = changedBuffer(run)
+	} else if v.Buffer = *p.Buffer; v.Buffer < 0 || v.Buffer >= len(run.Buffers) {
+		return nil, fmt.Errorf("there is no buffer %d", v.Buffer)
+	}
+	buffer := &run.Buffers[v.Buffer]
+	v.ElementBytes = elementBytes(buffer.Type)
+	v.Elements = len(buffer.Data) / v.ElementBytes
+	v.First = clamp(p.First, 0, v.Elements)
+	offset := v.First * v.ElementBytes
+	size := clamp(p.Count, 0, min(v.Elements-v.First, maxBufferBytes/v.ElementBytes)) * v.ElementBytes
+	v.Initial = out.add(buffer.Data[offset : offset+size])
+	for i, into := range []*section{&v.Before, &v.Now} {
+		d, err := run.At(p.Cycle + int64(i))
+		if err != nil {
+			return nil, err
+		}
+		*into = out.add(readBuffer(d.Execution(), v.Buffer, offset, size))
+	}
+	return v, nil
+}
+
+func readBuffer(execution isa.Execution, buffer, offset, size int) []byte {
+	data := make([]byte, size)
+	return data[:execution.(isa.Inspector).ReadBuffer(buffer, int64(offset), data)]
+}
+
+// changedBuffer returns the last buffer whose start the run has changed, or else the last of all.
+func changedBuffer(run *replay.Run) int {
+	for i := len(run.Buffers) - 1; i >= 0; i-- {
+		initial := run.Buffers[i].Data[:min(len(run.Buffers[i].Data), maxCompared)]
+		if !bytes.Equal(initial, readBuffer(run.Head().Execution(), i, 0, len(initial))) {
+			return i
+		}
+	}
+	return len(run.Buffers) - 1
+}
+
+// elementBytes returns the size of a launch file's type, whose name ends in its bits.
+func elementBytes(typeName string) int {
+	bits, _ := strconv.Atoi(strings.TrimLeft(typeName, "bfsu"))
+	return max(bits/8, 1)
+}
