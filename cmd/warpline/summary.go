@@ -68,6 +68,7 @@ func (s summary) kernel(k *core.KernelReport) {
 			100*k.Occupancy.Achieved, 100*k.Occupancy.Theoretical, k.BlocksPerSM, k.Occupancy.LimitedBy)
 		s.memory(k)
 		s.stalls(k.Stalls)
+		s.findings(k)
 	}
 	s.line("")
 }
@@ -88,6 +89,33 @@ func (s summary) memory(k *core.KernelReport) {
 	}
 }
 
+// findings lists what the time went on, and what to try about the first.
+func (s summary) findings(k *core.KernelReport) {
+	label := "findings"
+	for i, f := range k.Findings {
+		s.row(label, "%3.0f%% %s", 100*f.Share, f.Title)
+		label = ""
+		s.paragraph(plain.Line(f.Text))
+		if i == 0 {
+			s.paragraph("Try: " + f.Advice)
+		}
+	}
+}
+
+// paragraph wraps a text under a finding's title.
+func (s summary) paragraph(text string) {
+	const width = 76
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && len(line)+len(word) >= width {
+			s.row("", "    %s", line)
+			line = ""
+		}
+		line += " " + word
+	}
+	s.row("", "    %s", line)
+}
+
 // stalls draws the states that take at least half a percent of the warps' time.
 func (s summary) stalls(stalls map[string]int64) {
 	label, total := "warp states", sum(stalls)
@@ -101,10 +129,10 @@ func (s summary) stalls(stalls map[string]int64) {
 
 func (s summary) table() {
 	const format = "%6v %12s %14s %8s  %-18s %.60s"
-	s.line(format, "kernel", "cycles", "warp instr.", "IPC", "leading stall", "name")
+	s.line(format, "kernel", "cycles", "warp instr.", "IPC", "leading finding", "name")
 	for _, k := range s.report.Kernels {
 		s.line(format, k.Number, grouped(k.Cycles), grouped(k.WarpInstructions), fmt.Sprintf("%.2f", k.WarpIPC),
-			leadingStall(k.Stalls), plain.Line(k.DisplayName))
+			leadingFinding(&k), plain.Line(k.DisplayName))
 	}
 	s.line("\nall %d kernels (--kernel gives more on one)", len(s.report.Kernels))
 	s.row("instructions", "%s warp, %s thread", grouped(s.report.WarpInstructions), grouped(s.report.ThreadInstructions))
@@ -126,6 +154,13 @@ func leadingStall(stalls map[string]int64) string {
 		}
 	}
 	return ""
+}
+
+func leadingFinding(k *core.KernelReport) string {
+	if len(k.Findings) == 0 {
+		return ""
+	}
+	return string(k.Findings[0].Kind)
 }
 
 func sum(stalls map[string]int64) (total int64) {

@@ -70,6 +70,29 @@ export interface Occupancy {
   achieved: number;
 }
 
+/** One cause of a kernel's time. */
+export interface Finding {
+  /** Such as "bank_conflicts". Later versions may add kinds. */
+  kind: string;
+  /** The part of the kernel's cycles that it is estimated to take, from 0 to 1. */
+  share: number;
+  /** True of a limit of the GPU that the kernel has reached, which is no fault of its own. */
+  bound: boolean;
+  /** A few words; what happens; and what to try. */
+  title: string;
+  text: string;
+  advice: string;
+  /** The instruction that has most to do with it. */
+  at?: {
+    label: string;
+    instruction: number;
+    text: string;
+    pc: number;
+    line?: number;
+    source?: { file: string; line: number };
+  };
+}
+
 /** One launch. */
 export interface KernelInfo {
   /** Its place in the program, from 1. */
@@ -91,6 +114,8 @@ export interface KernelReport extends KernelInfo, Totals {
   /** The SMs that it used are those below this number. */
   sms: number;
   occupancy: Occupancy;
+  /** Why it took as long as it did, the one to read first at the front. None until it has ended. */
+  findings: Finding[];
 }
 
 export interface Report extends Totals {

@@ -172,7 +172,7 @@ func (a *analysis) describeWait(kind Kind, s *site) Finding {
 			counted(k.BlocksEnded, "block"), counted(int64(a.sms), "SM"))
 	default:
 		return bound("Starting and finishing", "Give the launch, and each thread, more work: these costs do not grow with it.",
-			"A warp runs only %s, so much of the time goes on fixed costs: starting blocks, fetching code and parameters into cold caches, and ending the kernel.",
+			"Some costs are fixed: starting blocks, fetching code and parameters into cold caches, and ending the kernel. Here they are spread over %s for each warp.",
 			counted(k.Total().Issued/max(k.BlocksEnded*int64(k.Launch.Warps()), 1), "instruction"))
 	}
 }

@@ -167,7 +167,7 @@ func (a *analysis) chargeQueues(l *ledger, waiters []charge, amount float64) {
 // to the part of the memory system that bounds the kernel, if one does, and is otherwise one more latency.
 func (a *analysis) chargeQueue(l *ledger, p *Part, latency Kind, waiters []charge, amount float64) {
 	rest := p.chargeWaste(l, amount)
-	if b := a.busiest; b.memory && a.whileActive(b) >= busy {
+	if b := a.busiest; b.memory && a.whileActive(b) >= saturated {
 		l.spread(b.Kind, b.users, rest)
 	} else {
 		l.spread(latency, waiters, rest)

@@ -5,6 +5,7 @@ package report
 import (
 	"math"
 
+	"warpline/core/internal/findings"
 	"warpline/core/internal/gpu"
 	"warpline/core/internal/names"
 	"warpline/core/internal/record"
@@ -99,6 +100,8 @@ type Kernel struct {
 	// SMs is how many SMs the grid has blocks for.
 	SMs       int       `json:"sms"`
 	Occupancy Occupancy `json:"occupancy"`
+	// Findings say why it took as long as it did, once it has ended.
+	Findings []findings.Finding `json:"findings"`
 }
 
 // Occupancy says how full the SMs could be, and were.
@@ -152,6 +155,7 @@ func kernel(m Moment, from *record.Kernel) Kernel {
 		Start:       from.Start,
 		BlocksPerSM: from.Occupancy.Blocks,
 		SMs:         int(min(from.Launch.Grid.Count(), int64(m.Config.SMs))),
+		Findings:    findings.Of(m.Config, from),
 	}
 	end := from.End
 	if !from.Finished {
