@@ -68,16 +68,10 @@ func (x *execution) faultAt(pc int32, thread int, format string, args ...any) *i
 }
 
 func (x *execution) threadInBlock(thread int) string {
-	if x.module.ISA == isa.HSAIL {
-		return "work-item " + x.block.size.At(int64(thread)).String()
-	}
 	return "thread " + x.block.size.At(int64(thread)).String()
 }
 
 func (x *execution) threadName(thread int) string {
-	if x.module.ISA == isa.HSAIL {
-		return x.threadInBlock(thread) + " of work-group " + x.block.id.String()
-	}
 	return x.threadInBlock(thread) + " of block " + x.block.id.String()
 }
 
@@ -117,7 +111,7 @@ func (x *execution) outside(space Space, lane int, address uint64, writing bool)
 			Advise("check the index, or give the launch more sharedBytes")
 	case ok:
 		return x.fault(lane, "%s %s, which has %d", verb, a.element(), a.count()).Advise("check the index against the array's length")
-	case space == Global && address < 4096:
+	case space == Global && address < nullBytes:
 		return x.fault(lane, "%s address %#x, through a null pointer", verb, address).Advise("give each pointer parameter a buffer")
 	case space == Global && SpaceOf(address, x.module.AddressBits) != Global:
 		return x.fault(lane, "%s %s memory with an instruction for global memory", verb, SpaceOf(address, x.module.AddressBits)).
@@ -179,7 +173,23 @@ func (x *execution) nearest(space Space, address uint64) (best arrayPlace, ok bo
 			best, ok = a, true
 		}
 	}
-	return best, ok && (space != Global || address >= 4096)
+	if unit := x.elementBytes(); best.unit == 0 && unit > 1 && best.bytes%unit == 0 && best.offset%unit == 0 {
+		best.unit = unit // compilers declare arrays as bytes, so go by how this one is used
+	}
+	return best, ok && (space != Global || address >= nullBytes)
+}
+
+// nullBytes is how far from zero an address counts as a field or an element of a null pointer.
+const nullBytes = 1 << 20
+
+// elementBytes returns the size of the elements that the issuing instruction accesses, or 0.
+func (x *execution) elementBytes() int64 {
+	for _, o := range x.launch.steps[x.pc].ops {
+		if o.detail != nil && o.Access != nil && o.kind != Copy {
+			return int64(o.Access.Bytes)
+		}
+	}
+	return 0
 }
 
 // arraysAround returns an address as a place relative to each array that it might belong to.

@@ -82,20 +82,25 @@ func (g *graph) rejoins() []rejoin {
 	}
 	result := make([]rejoin, len(g.blocks))
 	for i, b := range g.blocks {
-		result[i] = rejoin{firstStep(early[i]), firstStep(early[i])}
-		if slices.Contains(b.next, early[i]) && firstStep(strict[i]) != nowhere {
-			result[i].strict = firstStep(strict[i])
+		r := rejoin{firstStep(strict[i]), firstStep(early[i])}
+		switch {
+		case r.strict != nowhere && !g.blocks[strict[i]].loneReturn():
+			r.early = r.strict
+		case r.strict == nowhere || !slices.ContainsFunc(b.next, g.onlyLeaves):
+			r.strict = r.early
 		}
+		result[i] = r
 	}
 	return result
 }
 
 // onlyLeaves reports whether a block is a lone return, or one branch's own way to a return.
 func (g *graph) onlyLeaves(i int32) bool {
-	lone := func(b *basicBlock) bool { return len(b.next) == 0 && b.first == b.last }
 	b := &g.blocks[i]
-	return lone(b) || len(b.prior) == 1 && (len(b.next) == 0 || len(b.next) == 1 && lone(&g.blocks[b.next[0]]))
+	return b.loneReturn() || len(b.prior) == 1 && (len(b.next) == 0 || len(b.next) == 1 && g.blocks[b.next[0]].loneReturn())
 }
+
+func (b *basicBlock) loneReturn() bool { return len(b.next) == 0 && b.first == b.last }
 
 // exitEdges returns each block's successors, with len(g.blocks) for the function's end. If
 // skipReturns, a block that can either leave or go on only goes on.
@@ -119,7 +124,8 @@ func (g *graph) exitEdges(skipReturns bool) [][]int32 {
 func (g *graph) postDominators(skipReturns bool) []int32 {
 	edges := g.exitEdges(skipReturns)
 	end := int32(len(g.blocks))
-	order := g.orderFromEnd(edges, skipReturns)
+	g.giveWaysOut(edges)
+	order := newBackwardSearch(edges).from(end)
 	rank, dominator := make([]int, end+1), make([]int32, end+1)
 	for i, block := range order {
 		rank[block], dominator[block] = i, nowhere
@@ -155,42 +161,60 @@ func (g *graph) postDominators(skipReturns bool) []int32 {
 	return dominator
 }
 
-// orderFromEnd returns the blocks in postorder of a search backwards from the end. A loop that
-// cannot reach the end gets its last way out back, or else a made-up one, in edges.
-func (g *graph) orderFromEnd(edges [][]int32, restore bool) []int32 {
+// giveWaysOut adds edges until every block can reach the end. A loop gets back the last way out
+// that exitEdges took from it; an endless one gets a made-up way.
+func (g *graph) giveWaysOut(edges [][]int32) {
 	end := int32(len(g.blocks))
-	prior, seen := make([][]int32, end+1), make([]bool, end+1)
-	for block, next := range edges {
-		for _, n := range next {
-			prior[n] = append(prior[n], int32(block))
-		}
-	}
-	var order []int32
-	search := func(from int32) {
-		seen[from] = true
-		for stack := []int32{from}; len(stack) > 0; {
-			top := stack[len(stack)-1]
-			if len(prior[top]) == 0 {
-				order, stack = append(order, top), stack[:len(stack)-1]
+	search := newBackwardSearch(edges)
+	search.from(end)
+	for _, endless := range []bool{false, true} {
+		for block := end - 1; block >= 0; block-- {
+			switch b := &g.blocks[block]; {
+			case search.seen[block]:
+				continue
+			case len(edges[block]) < len(b.next):
+				edges[block] = slices.Clone(b.next)
+			case b.leaves || endless:
+				edges[block] = append(edges[block], end)
+			default:
 				continue
 			}
-			block := prior[top][0]
-			if prior[top] = prior[top][1:]; !seen[block] {
-				seen[block], stack = true, append(stack, block)
-			}
+			search.from(block)
 		}
 	}
-	search(end)
-	order = order[:len(order)-1]
-	for _, anyBlock := range []bool{!restore, true} {
-		for block := end - 1; block >= 0; block-- {
-			if b := &g.blocks[block]; !seen[block] && (anyBlock || b.leaves || len(edges[block]) < len(b.next)) {
-				edges[block] = append(edges[block], end)
-				search(block)
-			}
+}
+
+// A backwardSearch goes depth first against the edges.
+type backwardSearch struct {
+	prior [][]int32 // the edges that it has yet to follow
+	seen  []bool
+}
+
+func newBackwardSearch(edges [][]int32) *backwardSearch {
+	s := &backwardSearch{make([][]int32, len(edges)+1), make([]bool, len(edges)+1)}
+	for block, next := range edges {
+		for _, n := range next {
+			s.prior[n] = append(s.prior[n], int32(block))
 		}
 	}
-	return append(order, end)
+	return s
+}
+
+// from returns, in postorder, the blocks not seen before that lead to one.
+func (s *backwardSearch) from(start int32) (order []int32) {
+	s.seen[start] = true
+	for stack := []int32{start}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		if len(s.prior[top]) == 0 {
+			order, stack = append(order, top), stack[:len(stack)-1]
+			continue
+		}
+		block := s.prior[top][0]
+		if s.prior[top] = s.prior[top][1:]; !s.seen[block] {
+			s.seen[block], stack = true, append(stack, block)
+		}
+	}
+	return order
 }
 
 // leadsTo reports whether control can get from one step to another.

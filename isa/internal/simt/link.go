@@ -155,11 +155,12 @@ func (p *program) reachable(kernel *Function) ([]*Function, error) {
 		}
 	}
 	indirect := false
-	for i := 0; i < len(found); i++ {
-		if found[i].Refusal != nil {
-			return nil, found[i].Refusal
+	for searched := 0; searched < len(found); {
+		f := found[searched]
+		if searched++; f.Refusal != nil {
+			return nil, f.Refusal
 		}
-		eachOp(found[i], func(o *Op) {
+		eachOp(f, func(o *Op) {
 			switch {
 			case o.Kind != Call:
 			case o.Src[0].Kind == FunctionAddress:

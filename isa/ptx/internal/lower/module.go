@@ -4,6 +4,8 @@ package lower
 
 import (
 	"cmp"
+	"strconv"
+	"strings"
 
 	"warpline/isa"
 	"warpline/isa/internal/simt"
@@ -118,6 +120,9 @@ func (l *lowerer) declareMemory(v *syntax.Variable, space simt.Space) *symbol {
 	s.variable = &simt.Variable{
 		Name: v.Name, Line: v.Line, Space: space, Bytes: v.Bytes, Align: v.Align, Unsized: v.Unsized, Data: v.Data,
 	}
+	if space == simt.Shared {
+		s.variable.Name = sourceName(v.Name)
+	}
 	if !v.Wide && v.Type != alu.NoType {
 		s.variable.Type = launchType(v.Type)
 	}
@@ -131,6 +136,19 @@ func (l *lowerer) declareMemory(v *syntax.Variable, space simt.Space) *symbol {
 	}
 	l.declare(v.Place, v.Name, s)
 	return s
+}
+
+// sourceName returns what the source calls a function's own variable, such as _ZZ6reduceE4tile.
+func sourceName(name string) string {
+	if !strings.HasPrefix(name, "_ZZ") {
+		return name
+	}
+	for length := 1; length < min(len(name), 100); length++ {
+		if own := name[len(name)-length:]; strings.HasSuffix(name, "E"+strconv.Itoa(length)+own) {
+			return own
+		}
+	}
+	return name
 }
 
 // launchType returns a launch file's name for a type, or "" if the type is only bits.

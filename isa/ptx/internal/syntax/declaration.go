@@ -162,7 +162,7 @@ func (p *parser) initializer(v *Variable, sizes []int, start int) int {
 
 func (p *parser) initialValue(v *Variable, offset int) {
 	size := min(v.ElementBytes(), 8)
-	if offset+size > v.Bytes && !v.Unsized || v.Unsized && p.err != nil {
+	if offset+size > v.Bytes && !v.Unsized {
 		p.fail(p.token.Place, "`%s` has more values than elements", v.Name)
 		return
 	}

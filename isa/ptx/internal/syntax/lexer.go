@@ -65,7 +65,7 @@ func demangledNames(text string) []string {
 		} else if strings.HasSuffix(name, "()") && !strings.HasSuffix(strings.TrimSpace(line), "(") {
 			continue
 		}
-		if strings.Contains(name, "(") && strings.Contains(name, ")") && !strings.ContainsAny(name, ".;") &&
+		if strings.Contains(name, "(") && strings.Contains(name, ")") && !strings.ContainsAny(name, ".;{") &&
 			len(names) < maxDemangledNames && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -98,8 +98,8 @@ func (p *parser) expect(text string) {
 	case text == ";" && p.token.Line > p.previous.Line:
 		p.fail(Place{p.previous.Line, p.previous.Column + len(p.previous.text)}, "the line does not end with `;`").Advise("add one")
 	default:
-		e := p.expected(quote(text))
-		if p.Filtered && (p.previous.kind == word || p.previous.text == ")") && strings.Contains("(<*", e.Cause[len(e.Cause)-2:len(e.Cause)-1]) {
+		looksLikeCPlusPlus := p.at("(") || p.at("<") || p.at("*")
+		if e := p.expected(quote(text)); p.Filtered && looksLikeCPlusPlus {
 			e.Advise("if this came from Compiler Explorer, turn off Demangle identifiers under Output")
 		}
 	}
