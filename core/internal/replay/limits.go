@@ -18,6 +18,10 @@ const (
 
 	// timelineBytes is the budget of one timeline.
 	timelineBytes = 64 << 20
+	// A replayed timeline has windowMargin cycles on each side of the one asked for, or fewer if a
+	// full one would not hold marginsPerSpan of those.
+	windowMargin   = 2048
+	marginsPerSpan = 16
 	// Beside the first timeline, the last few replayed are kept: at most cachedTimelines, of which
 	// cachedFull may have used their whole budget.
 	cachedTimelines = 6

@@ -11,13 +11,25 @@ import (
 type window struct {
 	*record.Timeline
 	to int64
+	// cut is true if it ends at a checkpoint, though it could have gone on.
+	cut bool
+}
+
+// serves reports whether the window can stand for a cycle. One that was cut must have a margin on
+// each side, since what a warp waits for issued some time before.
+func (w window) serves(cycle, margin, head int64) bool {
+	if w.cut {
+		return w.From <= max(cycle-margin, 0) && min(cycle+margin, head-1) < w.to
+	}
+	return w.From <= max(cycle-margin, 0) && cycle < w.to && (w.Full || w.to == head)
 }
 
 // An overview is that of one SM, from the start up to a cycle.
 type overview struct {
 	*record.Overview
-	sm int
-	to int64
+	sm   int
+	to   int64
+	span int64 // of the SM's first timeline
 }
 
 func (r *Run) checkSM(sm int) error {
@@ -40,19 +52,28 @@ func (r *Run) Timeline(sm int, cycle int64) (*record.Timeline, error) {
 	if t := r.first; sm == 0 && t != nil && (t.Full && cycle < t.To || !t.Full && r.ended()) {
 		return t, nil
 	}
+	span := r.span(sm)
+	margin := min(span/marginsPerSpan, windowMargin)
 	for i, w := range slices.Backward(r.windows) {
-		if w.SM == sm && w.From <= cycle && cycle < w.to && (w.Full || w.to == r.head.Cycle()) {
+		if w.SM == sm && w.serves(cycle, margin, r.head.Cycle()) {
 			r.windows = append(slices.Delete(r.windows, i, i+1), w)
 			return w.Timeline, nil
 		}
 	}
 	// A window starts some way before the cycle, so that stepping and panning back stay inside it.
-	from := int64(0)
-	if span := r.span(sm); span > 0 {
+	// Where the whole run does not fit, it reaches only to the checkpoints on each side: a jump then
+	// replays little more than it must.
+	from, until := int64(0), r.head.Cycle()
+	if span > 0 {
 		from = max(cycle-span/2, 0)
+		if before, _ := r.around(cycle - margin); before != nil {
+			from = max(from, before.Cycle())
+		}
+		_, after := r.around(cycle + margin)
+		until = after.Cycle()
 	}
 	for {
-		w, err := r.record(sm, from)
+		w, err := r.record(sm, from, until)
 		if err != nil {
 			return nil, err
 		}
@@ -68,10 +89,10 @@ func (r *Run) Timeline(sm int, cycle int64) (*record.Timeline, error) {
 // another if its budget allows.
 func (r *Run) TimelineFrom(sm int, from, to int64) (*record.Timeline, error) {
 	t, err := r.Timeline(sm, from)
-	if err != nil || !t.Full || t.To >= to || t.From == from {
+	if err != nil || t.To >= min(to, r.head.Cycle()) || t.Full && t.From == from {
 		return t, err
 	}
-	w, err := r.record(sm, from)
+	w, err := r.record(sm, from, r.head.Cycle())
 	return w.Timeline, err
 }
 
@@ -85,11 +106,16 @@ func (r *Run) span(sm int) int64 {
 	if sm == 0 && r.first != nil && r.first.Full {
 		return r.first.To
 	}
+	for _, o := range r.overviews {
+		if o.sm == sm {
+			return o.span
+		}
+	}
 	return 0
 }
 
-// record replays one SM's timeline from a cycle, until it is full or has caught up with the head.
-func (r *Run) record(sm int, from int64) (window, error) {
+// record replays one SM's timeline from one cycle up to another, or until it is full.
+func (r *Run) record(sm int, from, until int64) (window, error) {
 	before, _ := r.around(from)
 	d := r.restore(before)
 	if err := r.replay(d, from, nil); err != nil {
@@ -97,18 +123,18 @@ func (r *Run) record(sm int, from int64) (window, error) {
 	}
 	t := record.NewTimeline(sm, r.timelineBytes)
 	d.Watch(t)
-	if err := r.replay(d, r.head.Cycle(), func() bool { return t.Full }); err != nil {
+	if err := r.replay(d, until, func() bool { return t.Full }); err != nil {
 		return window{}, err
 	}
 	d.Unwatch()
 	if t.Full {
-		return window{t, t.To}, nil
+		return window{Timeline: t, to: t.To}, nil
 	}
-	return window{t, r.head.Cycle()}, nil
+	return window{t, until, until < r.head.Cycle()}, nil
 }
 
 func (r *Run) keep(w window) {
-	r.windows = slices.DeleteFunc(r.windows, func(old window) bool { return !old.Full && old.to < r.head.Cycle() })
+	r.windows = slices.DeleteFunc(r.windows, func(old window) bool { return !old.Full && !old.cut && old.to < r.head.Cycle() })
 	r.windows = append(r.windows, w)
 	full := 0
 	for i, w := range slices.Backward(r.windows) {
@@ -149,12 +175,12 @@ func (r *Run) Overview(sm int) (*record.Overview, error) {
 	}
 	d.Unwatch()
 	if !t.Full {
-		r.keep(window{t, end})
+		r.keep(window{Timeline: t, to: end})
 		return &t.Overview, nil
 	}
-	r.keep(window{t, t.To})
+	r.keep(window{Timeline: t, to: t.To})
 	whole := t.Overview // a copy, which does not hold on to the timeline
-	if r.overviews = append(r.overviews, overview{&whole, sm, end}); len(r.overviews) > cachedTimelines {
+	if r.overviews = append(r.overviews, overview{&whole, sm, end, t.To}); len(r.overviews) > cachedTimelines {
 		r.overviews = slices.Delete(r.overviews, 0, 1)
 	}
 	return &whole, nil
