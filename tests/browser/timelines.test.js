@@ -219,7 +219,7 @@ test("the SM's diagram moves with the cycle", async (t) => {
   const { page, panel } = await embedded(t, "sm", twoWarps.files, {}, 'cycle="12"');
   await says(panel.locator(".decision"), "no warp can issue");
   await says(panel.locator(".stage"), "SFU: taken, 1 in flight");
-  await panel.getByRole("button", { name: "w0, of block 0: barrier" }).waitFor();
+  await panel.getByRole("button", { name: "w0 ret of block 0: barrier" }).waitFor();
   await page.locator("warpline-sim").evaluate((sim) => sim.setAttribute("cycle", "16"));
   await says(panel.locator(".decision"), "issues w1 ex2.approx.f32");
   await says(panel.locator(".stage"), "SFU: taken, 2 in flight");

@@ -62,6 +62,7 @@ export const diagramStyles = css`
     margin: 5px 0 12px;
   }
   .slot {
+    position: relative;
     display: block;
     width: 100%;
     height: 32px;

@@ -63,12 +63,13 @@ export class SMPanel extends Panel {
     const warp = now.warps.find((other) => other.slot === slot);
     if (!warp) return html`<li><span class="slot free" title="A free slot">w${slot}<small>free</small></span></li>`;
     const [swatch, next] = [stateOf(warp.state), now.instructions[warp.instruction]];
-    const label = this.#say(`w${slot}, of block ${blockName(warp.block)}: ${swatch.label}`);
+    const label = this.#say(`of block ${blockName(warp.block)}: ${swatch.label}`);
     const pick = () => choose(this.store, { slot, cycle: this.state.selection.cycle });
     const mnemonic = stateNames[warp.state] === "drain" ? "exited" : next?.mnemonic.split(/[._]/)[0];
     return html`<li>
-      <button class="slot" .style=${cssFill(swatch)} aria-current=${slot === this.state.selection.slot} aria-label=${label}
-        title=${`${label}\n${oneLine(next?.text ?? "")}`} @click=${pick}>w${slot}<small>${mnemonic}</small></button>
+      <button class="slot" .style=${cssFill(swatch)} aria-current=${slot === this.state.selection.slot}
+        title=${`w${slot} ${label}\n${oneLine(next?.text ?? "")}`} @click=${pick}>w${slot} <small>${mnemonic}</small>
+        <span class="visually-hidden">${label}</span></button>
     </li>`;
   }
 
