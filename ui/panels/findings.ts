@@ -1,0 +1,174 @@
+// Why the kernel took as long as it did: the leading finding as a headline, and all of them as a list.
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { KernelReport } from "../api/index.ts";
+import type { Finding } from "../api/report.ts";
+import { ask, type Explanation } from "./answers.ts";
+import { KernelPanel, meter, type Profile } from "./kernel-panel.ts";
+import { glossed } from "./term.ts";
+import { capitalised, percent } from "./words.ts";
+
+/** The panel that shows each kind of finding best, and what the way there is called. */
+const evidence: Record<string, readonly [panel: string, label: string]> = {
+  uncoalesced: ["memory", "See the sectors"],
+  bank_conflicts: ["memory", "See the banks"],
+  shared_atomics: ["memory", "See the banks"],
+  atomics: ["memory", "See the addresses"],
+  local_memory: ["memory", "See the sectors"],
+  divergence: ["pipeline", "See the lanes"],
+  few_warps: ["occupancy", "See the occupancy"],
+  small_grid: ["blocks", "See the blocks"],
+  tail: ["blocks", "See the blocks"],
+  block_rate: ["blocks", "See the blocks"],
+  saturated_unit: ["units", "See the units"],
+  issue_rate: ["units", "See the units"],
+  dependence: ["pipeline", "See the pipeline"],
+  l1_bandwidth: ["traffic", "See the traffic"],
+  l2_bandwidth: ["traffic", "See the traffic"],
+  dram_bandwidth: ["roofline", "See the roofline"],
+};
+
+/** The kinds whose instruction matters for what it does, not for the wait that follows it. */
+const seenAtIssue = ["divergence", "saturated_unit", "issue_rate"];
+
+const styles = css`
+  .share {
+    flex: none;
+    min-width: 46px;
+    padding: 1px 6px;
+    border-radius: 6px;
+    color: var(--wl-warn);
+    background: var(--wl-warn-soft);
+    font-weight: 700;
+    font-variant-numeric: tabular-nums;
+    text-align: center;
+  }
+  .share.bound {
+    color: var(--wl-good);
+    background: var(--wl-good-soft);
+  }
+  .finding {
+    display: flex;
+    gap: 10px;
+    align-items: baseline;
+  }
+  .finding > div {
+    min-width: 0;
+    overflow-wrap: anywhere;
+  }
+  .finding p {
+    margin: 0;
+  }
+  button.link {
+    margin-right: 12px;
+    white-space: nowrap;
+  }
+`;
+
+abstract class FindingsBase extends KernelPanel {
+  protected override readonly watches = ["run", "selection"] as const;
+
+  protected share({ share, bound }: Finding): TemplateResult {
+    return html`<span class="share ${bound ? "bound" : ""}" title="Its share of the kernel's time, estimated"
+      >${percent(share, 1)}<span class="visually-hidden"> of the time:</span></span>`;
+  }
+
+  protected links(finding: Finding): TemplateResult {
+    const [panel, label] = evidence[finding.kind] ?? [];
+    const link = (text: string, to: string) =>
+      html`<button class="link" @click=${() => this.#follow(finding, to)}>${text}</button>`;
+    return html`${panel && label ? link(this.say(label), panel) : nothing}${finding.at ? link("Show in the timeline", "warps") : nothing}`;
+  }
+
+  /** Selects the finding's instruction at its worst, zooms to that moment, and opens a panel. */
+  async #follow({ at, kind }: Finding, panel: string): Promise<void> {
+    const { run } = this;
+    const found = at && (await this.goTo(at.instruction, !seenAtIssue.includes(kind)));
+    this.showPanel(panel);
+    const wait = found && (await ask<Explanation | null>(run, "why", found).catch(() => null));
+    if (!wait || run !== this.state.run) return;
+    const width = Math.max(3 * (wait.to - wait.from), 100);
+    const { range } = this.state;
+    if (range.to - range.from < 3 * width) return;
+    const from = Math.max(0, Math.min(Math.floor(wait.cycle - width / 3), run.report.cycles - width));
+    this.store.set({ range: { from, to: from + width } });
+  }
+}
+
+@customElement("warpline-headline")
+export class HeadlinePanel extends FindingsBase {
+  static override styles = [KernelPanel.styles, styles];
+
+  protected override show({ findings }: KernelReport): unknown {
+    const [first] = findings;
+    if (!first) return html`<span class="muted">The kernel has not ended, so there are no findings.</span>`;
+    const all = html`<button class="link" @click=${() => this.showPanel("findings")}>What to try</button>`;
+    return html`<div class="finding">${this.share(first)}
+      <div><strong>${first.title}.</strong> ${glossed(first.text, this.run.isa)} ${this.links(first)}${all}</div>
+    </div>`;
+  }
+}
+
+@customElement("warpline-findings")
+export class FindingsPanel extends FindingsBase {
+  static override styles = [
+    KernelPanel.styles,
+    styles,
+    css`
+      ol {
+        display: grid;
+        gap: 12px;
+        margin: 0;
+        padding: 0;
+        list-style: none;
+      }
+      .columns > .list {
+        flex-grow: 3;
+      }
+      .finding h3 {
+        margin: 0;
+      }
+      .note {
+        margin: 8px 0 0;
+        font-size: 12.5px;
+      }
+    `,
+  ];
+
+  readonly #profile = this.aboutKernel<Profile>("profile");
+
+  protected override show({ findings }: KernelReport): unknown {
+    if (findings.length === 0) return html`<p class="empty">The kernel has not ended, so there are no findings.</p>`;
+    const item = (finding: Finding) => html`<li class="finding">${this.share(finding)}
+      <div>
+        <h3>${finding.title}</h3>
+        <p>${glossed(finding.text, this.run.isa)}</p>
+        <p><span class="muted">Try:</span> ${finding.advice}</p>
+        <p>${this.links(finding)}</p>
+      </div>
+    </li>`;
+    return html`<div class="columns">
+      <div class="list">
+        <ol>${findings.map(item)}</ol>
+        <p class="note muted">Each figure estimates a share of the kernel's time. Green marks a limit of the GPU, amber something to change.</p>
+      </div>
+      ${this.#parts()}
+    </div>`;
+  }
+
+  #parts(): TemplateResult {
+    const parts = (this.#profile.value?.parts ?? [])
+      .filter(({ load }) => load >= 0.005)
+      .sort((a, b) => b.load - a.load);
+    const row = ({ name, load, wasted }: Profile["parts"][number]) => html`<tr>
+      <th scope="row">${capitalised(this.say(name))}</th>
+      <td>${meter([load * (1 - wasted), "var(--wl-accent)"], [load * wasted, "var(--wl-heat)"])}</td>
+      <td class="number">${percent(load, 1)}${wasted > 0 ? html`<span class="visually-hidden">, ${percent(wasted, 1)} of it wasted</span>` : nothing}</td>
+    </tr>`;
+    return html`<div>
+      <h3>How busy each part is</h3>
+      <table class="bars">${parts.slice(0, 7).map(row)}</table>
+      <p class="note muted">${this.say("Over the SMs in use. Orange is work that a fault in the kernel made.")}</p>
+    </div>`;
+  }
+}

@@ -1,0 +1,171 @@
+// The roofline: a kernel's speed against its arithmetic intensity, under the GPU's limits.
+import { css, html, nothing, svg, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { KernelReport } from "../api/index.ts";
+import { decimal } from "../results/figures.ts";
+import { KernelPanel, type Profile, size } from "./kernel-panel.ts";
+import { percent, whole } from "./words.ts";
+
+type Work = Profile["work"][number];
+
+/** A level of memory: what the kernel moved through it, and the most that it moves in a cycle. */
+interface Level {
+  name: "DRAM" | "L2";
+  bytes: number;
+  peak: number;
+}
+
+const plot = { width: 520, height: 290, left: 50, right: 510, top: 22, bottom: 250 };
+
+/** Maps a range, widened to whole powers of ten, onto some pixels. */
+function logScale(least: number, most: number, from: number, to: number) {
+  const [low, high] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
+  return {
+    at: (value: number) => from + ((to - from) * (Math.log10(value) - low)) / (high - low),
+    ticks: Array.from({ length: high - low + 1 }, (_, power) => 10 ** (low + power)),
+    least: 10 ** low,
+  };
+}
+
+const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+@customElement("warpline-roofline")
+export class RooflinePanel extends KernelPanel {
+  static override styles = [
+    KernelPanel.styles,
+    css`
+      .columns > svg {
+        max-width: 640px;
+        font-size: 12px;
+      }
+      .columns > div {
+        max-width: 70ch;
+      }
+      line {
+        stroke: var(--wl-grid);
+      }
+      .DRAM {
+        color: var(--wl-accent);
+      }
+      .L2 {
+        color: var(--wl-good);
+      }
+      g path {
+        fill: none;
+        stroke: currentColor;
+        stroke-width: 2.5;
+      }
+      .L2 path {
+        stroke-width: 1.5;
+      }
+      g path.gap {
+        stroke-width: 1;
+        stroke-dasharray: 3 3;
+      }
+      svg g text,
+      g circle {
+        fill: currentColor;
+        font-weight: 600;
+      }
+      g circle {
+        stroke: var(--wl-surface);
+        stroke-width: 1.5;
+      }
+      label {
+        display: block;
+        margin-bottom: 8px;
+      }
+    `,
+  ];
+  protected override readonly watches = ["run", "selection"] as const;
+
+  @state() private counted?: string;
+  readonly #profile = this.aboutKernel<Profile>("profile");
+
+  protected override show(kernel: KernelReport): unknown {
+    const profile = this.#profile.value;
+    if (!profile) return this.awaiting(this.#profile);
+    const { traffic: t, cycles } = kernel;
+    const levels: Level[] = [
+      { name: "DRAM", bytes: 32 * (t.dramReads + t.dramWrites), peak: profile.dramPeak },
+      { name: "L2", bytes: 32 * (t.l2ReadHits + t.l2ReadMisses + t.l2Writes), peak: profile.l2Peak },
+    ];
+    const used = levels.filter(({ bytes }) => bytes > 0);
+    // The arithmetic that comes nearest to its own peak; instructions if there is none.
+    const [nearest] = profile.work.slice(0, -1).sort((a, b) => b.operations / b.peak - a.operations / a.peak);
+    const work = profile.work.find(({ name }) => name === this.counted) ?? nearest ?? profile.work[0];
+    if (used.length === 0 || work.operations === 0 || cycles === 0) {
+      return html`<p class="empty">This kernel moves nothing to or from global memory, so it has no place on a roofline.</p>`;
+    }
+    return html`<div class="columns">${this.#plot(work, used, cycles)}
+      <div>${this.#chooser(profile, work)}${this.#account(work, used, cycles)}</div>
+    </div>`;
+  }
+
+  #noun({ name }: Work): string {
+    return name === "instructions" ? this.say("thread instructions") : `${name} operations`;
+  }
+
+  #chooser({ work }: Profile, chosen: Work): TemplateResult | typeof nothing {
+    const choose = (event: Event) => {
+      this.counted = (event.target as HTMLSelectElement).value;
+    };
+    const option = (kind: Work) =>
+      html`<option value=${kind.name} .selected=${kind === chosen}>${this.#noun(kind)}</option>`;
+    return work.length > 1
+      ? html`<label>Count <select @change=${choose}>${work.map(option)}</select></label>`
+      : nothing;
+  }
+
+  #account(work: Work, levels: Level[], cycles: number): TemplateResult {
+    const roofOf = ({ bytes, peak }: Level) => Math.min(work.peak, (work.operations / bytes) * peak);
+    const [lowest] = levels.toSorted((a, b) => roofOf(a) - roofOf(b));
+    const [roof, speed] = [roofOf(lowest), work.operations / cycles];
+    const over =
+      roof < work.peak
+        ? html`the sloping roof of ${this.term(lowest.name)}, so bandwidth`
+        : "the flat roof, so arithmetic";
+    const far = html` Something else holds it back: <button class="link" @click=${() => this.showPanel("findings")}>see the findings</button>.`;
+    const row = ({ name, bytes, peak }: Level) => html`<tr><th scope="row">${name}</th>
+      ${[size(bytes), decimal(work.operations / bytes), decimal(work.peak / peak)].map((cell) => html`<td class="number">${cell}</td>`)}</tr>`;
+    const rate = (speed * this.run.loaded.gpu.clockMHz) / 1000;
+    return html`<p>The kernel does ${whole(work.operations)} ${this.#noun(work)}: ${decimal(speed)} in a cycle, or ${decimal(rate)} billion in a second.</p>
+      <p>On the ${this.term("roofline")} it lies under ${over} sets its ceiling. It reaches <b>${percent(speed, roof)}</b> of that.${speed < roof / 2 ? far : nothing}</p>
+      <table>
+        <thead><tr><th>Through</th><th class="number">Bytes</th><th class="number">${this.term("arithmetic intensity", "Intensity")}</th><th class="number">Needed for the peak</th></tr></thead>
+        <tbody>${levels.map(row)}</tbody>
+      </table>`;
+  }
+
+  #plot(work: Work, levels: Level[], cycles: number): TemplateResult {
+    const speed = work.operations / cycles;
+    const spots = levels.flatMap(({ bytes, peak }) => [work.operations / bytes, work.peak / peak]);
+    const x = logScale(Math.min(...spots) / 3, Math.max(...spots) * 2, plot.left, plot.right);
+    const y = logScale(Math.min(speed, work.peak / 10) / 2, work.peak * 1.3, plot.bottom, plot.top);
+    const level = ({ name, bytes, peak }: Level, at: number) => {
+      const [start, intensity] = [Math.max(x.least, y.least / peak), work.operations / bytes];
+      const [x0, y0, x1, y1] = [x.at(start), y.at(start * peak), x.at(work.peak / peak), y.at(work.peak)];
+      const slope = (Math.atan2(y1 - y0, x1 - x0) * 180) / Math.PI;
+      const leftmost = levels.every(
+        (other) => other.bytes < bytes || (other.bytes === bytes && levels.indexOf(other) <= at),
+      );
+      return svg`<g class=${name}>
+        <path d="M${x0} ${y0}L${x1} ${y1}H${plot.right}" />
+        <text transform="translate(${x1} ${y1}) rotate(${slope})" x="-14" y=${at ? -7 : 16} text-anchor="end">${name}: ${whole(peak)} B a cycle</text>
+        <path class="gap" d="M${x.at(intensity)} ${y.at(speed)}V${y.at(Math.min(work.peak, intensity * peak))}" />
+        <circle cx=${x.at(intensity)} cy=${y.at(speed)} r=${at ? 4.5 : 6.5}><title>The kernel, by its bytes through ${name}</title></circle>
+        <text x=${x.at(intensity) + (leftmost ? -9 : 9)} y=${y.at(speed) + 14} text-anchor=${leftmost ? "end" : "start"}>${name}</text>
+      </g>`;
+    };
+    const column = (tick: number) => svg`<line x1=${x.at(tick)} x2=${x.at(tick)} y1=${plot.top} y2=${plot.bottom} />
+      <text class="muted" x=${x.at(tick)} y=${plot.bottom + 15} text-anchor="middle">${short.format(tick)}</text>`;
+    const row = (tick: number) => svg`<line x1=${plot.left} x2=${plot.right} y1=${y.at(tick)} y2=${y.at(tick)} />
+      <text class="muted" x=${plot.left - 6} y=${y.at(tick) + 4} text-anchor="end">${short.format(tick)}</text>`;
+    return html`<svg viewBox="0 0 ${plot.width + 10} ${plot.height}" role="img" aria-label="A roofline plot, which the text beside it describes">
+      ${x.ticks.map(column)}${y.ticks.map(row)}${levels.map(level)}
+      <text x=${plot.right} y=${y.at(work.peak) - 6} text-anchor="end">peak: ${whole(work.peak)}</text>
+      <text x="0" y="11">${this.#noun(work)} in a cycle</text>
+      <text x=${(plot.left + plot.right) / 2} y=${plot.height - 5} text-anchor="middle">${this.#noun(work)} for each byte</text>
+    </svg>`;
+  }
+}
