@@ -58,6 +58,9 @@ type Options struct {
 	CheckShared *bool `json:"checkShared"`
 	// History spends memory on checkpoints and a timeline, which makes going back quick.
 	History bool `json:"-"`
+
+	// memoryBytes is what an assignment allows a program, as isa.Setup has it.
+	memoryBytes int
 }
 
 // Progress says how far a long call has come.

@@ -128,6 +128,7 @@ func (s *Simulation) loadProgram(ctx context.Context) (err error) {
 	if s.options.CheckShared != nil {
 		s.checked = *s.options.CheckShared
 	}
+	s.program.memoryBytes = s.options.memoryBytes
 	if in.Program, in.Buffers, err = s.program.link(ctx, s.target.fsys, file, in.Config, s.checked); err != nil {
 		return err
 	}
@@ -178,7 +179,7 @@ func (s *Simulation) inferredLaunch(ctx context.Context) (err error) {
 
 // link fills a launch file's buffers and joins the program to its launches.
 func (p *Program) link(ctx context.Context, fsys fs.FS, file *launch.File, config *gpu.Config, check bool) (isa.Program, []isa.Buffer, error) {
-	setup := isa.Setup{AsWritten: config.AsWritten, CheckShared: check, SMs: config.SMs}
+	setup := isa.Setup{AsWritten: config.AsWritten, CheckShared: check, SMs: config.SMs, MemoryBytes: p.memoryBytes}
 	for _, l := range file.Launches {
 		entry, fault := p.find(l.Kernel)
 		if fault != nil {

@@ -30,6 +30,8 @@ type Program struct {
 
 	module   isa.Module
 	compiled cuda.Result
+	// memoryBytes is the isa.Setup's, when the program is linked.
+	memoryBytes int
 }
 
 // An Entry is a kernel of a program.

@@ -39,6 +39,8 @@ type Setup struct {
 	CheckShared bool
 	// SMs is the number of SMs, for a program that asks.
 	SMs int
+	// MemoryBytes, if not 0, lowers the limits on the program's variables and on its resident threads' memory.
+	MemoryBytes int
 }
 
 // A Buffer is an array in global memory.

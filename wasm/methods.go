@@ -58,12 +58,24 @@ func (b *bridge) serve(ctx context.Context, r request) (value any, binary []byte
 		value, err = core.Describe(ctx, r.files, p.Main)
 	case "read":
 		value, err = core.ReadProgram(r.files, p.Main)
+	case "assignment":
+		value, err = core.ReadAssignment(r.files, p.Main)
+	case "check":
+		value, err = check(ctx, r.files, p)
 	case "load":
 		value, err = b.load(ctx, r, p)
 	default:
 		return b.serveSimulation(ctx, r, p)
 	}
 	return value, nil, err
+}
+
+func check(ctx context.Context, files fs.FS, p params) (any, error) {
+	assignment, err := core.ReadAssignment(files, p.Main)
+	if err != nil {
+		return nil, err
+	}
+	return assignment.Check(ctx, files, p.Name)
 }
 
 func (b *bridge) load(ctx context.Context, r request, p params) (any, error) {

@@ -26,6 +26,8 @@ type commands struct {
 	Compile compileCommand `cmd:"" help:"Print CUDA C as PTX, or BRIG as HSAIL."`
 	Launch  launchCommand  `cmd:"" help:"Print a launch file for a program, to edit and run."`
 	GPUs    gpusCommand    `cmd:"" name:"gpus" help:"List the GPU presets, or print one."`
+	Grade   gradeCommand   `cmd:"" help:"Check each submission in a folder against an assignment, and print CSV."`
+	Expect  expectCommand  `cmd:"" help:"Write an assignment's expected buffers from its solution."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -25,10 +25,15 @@ type progressBar struct {
 // withProgressBar returns a context whose progress is shown on out, if that is a terminal.
 func withProgressBar(ctx context.Context, out io.Writer) (context.Context, *progressBar) {
 	p := &progressBar{out: out, began: time.Now()}
-	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(out) {
 		return ctx, p
 	}
 	return core.WithProgress(ctx, p.show), p
+}
+
+func isTerminal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func (p *progressBar) show(progress core.Progress) {

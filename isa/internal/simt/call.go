@@ -70,7 +70,7 @@ func (x *execution) enter(o *detail, entry, mask uint64, caller context) error {
 	}
 	if more := c.row + f.rows - len(w.rows); more > 0 {
 		if !x.reserve(more * rowBytes) {
-			return x.errorAt(x.pc, "%s", tooMuchResident).Advise("%s", launchLess)
+			return x.errorAt(x.pc, tooMuchResident, x.allowed(MaxResidentBytes)>>20).Advise("%s", launchLess)
 		}
 		w.rows = append(w.rows, make([]alu.Row, more)...)
 		x.banks[ownRows] = w.rows[caller.call.firstRow():]

@@ -147,7 +147,7 @@ func (x *execution) NextBlock(slot, sm int) (isa.Dim, bool, error) {
 	}
 	kernel := l.functions[0]
 	if !x.reserve(l.sharedBytes + l.warps*kernel.rows*rowBytes) {
-		return isa.Dim{}, false, x.errorf(kernel.source.Line, "%s", tooMuchResident).Advise("%s", launchLess)
+		return isa.Dim{}, false, x.errorf(kernel.source.Line, tooMuchResident, x.allowed(MaxResidentBytes)>>20).Advise("%s", launchLess)
 	}
 	b := x.emptyBlock()
 	b.id, b.size, b.serial, b.slot, b.sm = l.Grid.At(x.nextBlock), l.Block, x.nextBlock, slot, sm
@@ -172,12 +172,12 @@ func (x *execution) NextBlock(slot, sm int) (isa.Dim, bool, error) {
 }
 
 const (
-	tooMuchResident = "the resident threads need more than 1 GiB for their registers, stacks and shared memory"
+	tooMuchResident = "the resident threads need more than %d MiB for their registers, stacks and shared memory"
 	launchLess      = "launch fewer threads, or give each less local memory"
 )
 
 func (x *execution) reserve(bytes int) bool {
-	if x.residentBytes > MaxResidentBytes-bytes {
+	if x.residentBytes > x.allowed(MaxResidentBytes)-bytes {
 		return false
 	}
 	x.residentBytes += bytes

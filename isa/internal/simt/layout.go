@@ -65,6 +65,14 @@ func (p *program) placeMemory() error {
 	return nil
 }
 
+// allowed returns a limit on memory, or the setup's own if that is lower.
+func (p *program) allowed(bytes int) int {
+	if p.setup.MemoryBytes > 0 {
+		return min(bytes, p.setup.MemoryBytes)
+	}
+	return bytes
+}
+
 func (p *program) addRegion(r region) *region {
 	p.regions = append(p.regions, &r)
 	return &r
@@ -80,9 +88,9 @@ func (p *program) addVariables() error {
 			byName[name] = v
 		}
 		total[v.Space] += uint64(v.Bytes)
-		if total[Global] > MaxVariableBytes || total[Constant] > MaxConstantBytes {
+		if total[Global] > uint64(p.allowed(MaxVariableBytes)) || total[Constant] > MaxConstantBytes {
 			return p.errorf(v.Line, "with `%s`, the variables pass the limit of %d MiB in global memory or %d MiB in constant memory",
-				v.Name, MaxVariableBytes>>20, MaxConstantBytes>>20).Advise("make it smaller")
+				v.Name, p.allowed(MaxVariableBytes)>>20, MaxConstantBytes>>20).Advise("make it smaller")
 		}
 	}
 	for i, b := range p.setup.Buffers {

@@ -105,7 +105,7 @@ func (x *execution) growStack(size uint32) error {
 	w := x.warp
 	if more := int(alignUp(size, localChunk))*x.warpSize - len(w.local); more > 0 {
 		if !x.reserve(more) {
-			return x.errorAt(x.pc, "%s", tooMuchResident).Advise("%s", launchLess)
+			return x.errorAt(x.pc, tooMuchResident, x.allowed(MaxResidentBytes)>>20).Advise("%s", launchLess)
 		}
 		w.local = append(w.local, make([]byte, more)...)
 	}

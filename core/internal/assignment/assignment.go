@@ -1,0 +1,193 @@
+// Package assignment reads assignment files and judges programs against them. The page's Check and
+// the command line's grading both come here. docs/teaching.md describes the format.
+package assignment
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"warpline/core/internal/input"
+	"warpline/core/internal/launch"
+	"warpline/isa"
+)
+
+// An Assignment is an assignment file and everything that it names, in memory. Once it has its
+// expected buffers, any number of goroutines may use it.
+type Assignment struct {
+	Title string
+	// Launch and Starter are paths, and so is GPU unless it is a preset.
+	Launch, Starter, GPU string
+	MaxInstructions      int64
+	// Buffers are those whose contents are checked, in the order of their names.
+	Buffers []Buffer
+
+	file *file
+	// given are the files that a run may read, by path. The expected buffers are not among them.
+	given map[string][]byte
+}
+
+// Read reads an assignment, all but its expected buffers, which may not have been made yet.
+func Read(fsys fs.FS, name string) (*Assignment, error) {
+	text, err := input.Bytes(fsys, name, MaxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	f, err := parse(name, input.Decode(text))
+	if err != nil {
+		return nil, err
+	}
+	a := &Assignment{
+		Title: f.Title, Launch: input.Beside(name, f.Launch), GPU: f.GPU, MaxInstructions: f.MaxInstructions,
+		file: f, given: map[string][]byte{},
+	}
+	if err := a.readLaunch(fsys); err != nil {
+		return nil, err
+	}
+	if strings.ContainsAny(a.GPU, `./\`) {
+		a.GPU = input.Beside(name, a.GPU)
+		if err := a.give(fsys, a.GPU, "/gpu"); err != nil {
+			return nil, err
+		}
+	}
+	for _, header := range f.Headers {
+		if err := a.give(fsys, input.Beside(name, header), "/headers"); err != nil {
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// give lets runs read a file, which the assignment names at a path.
+func (a *Assignment) give(fsys fs.FS, name, at string) (err error) {
+	if _, err := fs.Stat(fsys, name); errors.Is(err, fs.ErrNotExist) {
+		return a.file.errorf(at, "there is no file %s", name).Advise("a path starts at the folder of the file that it is in")
+	}
+	a.given[name], err = input.Bytes(fsys, name, input.MaxTextBytes)
+	return err
+}
+
+func (a *Assignment) readLaunch(fsys fs.FS) error {
+	if err := a.give(fsys, a.Launch, "/launch"); err != nil {
+		return err
+	}
+	l, err := launch.Parse(a.Launch, input.Decode(a.given[a.Launch]))
+	if err != nil {
+		return err
+	}
+	if a.Starter = l.Program; language(a.Starter) == "" {
+		return isa.Errorf(a.Launch, l.ProgramLine, "starter code must be text that a student can edit").
+			Advise("name a .cu, .ptx or .hsail file")
+	}
+	if err := a.give(fsys, a.Starter, "/launch"); err != nil {
+		return err
+	}
+	buffers, err := l.Buffers(copier{fsys, a.given}, func(int64, int64) error { return nil })
+	if err != nil {
+		return err
+	}
+	if err := a.findBuffers(buffers); err != nil {
+		return err
+	}
+	return a.checkFigures(len(l.Launches))
+}
+
+// A copier is a file system that keeps a copy of each file that is opened.
+type copier struct {
+	fs.FS
+	copies map[string][]byte
+}
+
+func (c copier) Open(name string) (file fs.File, err error) {
+	if info, err := fs.Stat(c.FS, name); err == nil && info.Size() <= launch.MaxBufferBytes && c.copies[name] == nil {
+		if c.copies[name], err = fs.ReadFile(c.FS, name); err != nil {
+			return nil, err
+		}
+	}
+	return c.FS.Open(name)
+}
+
+func (a *Assignment) findBuffers(buffers []isa.Buffer) error {
+	names := make([]string, len(buffers))
+	for i, b := range buffers {
+		names[i] = b.Name
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.file.Expect)) {
+		at, e := "/expect/"+name, a.file.Expect[name]
+		index := slices.Index(names, name)
+		if index < 0 {
+			return a.file.errorf(at, "the launch has no buffer %.40q", name).Advise("%s", launch.Hint(name, names))
+		}
+		b := Buffer{
+			Name: name, File: input.Beside(a.file.name, e.File),
+			element: element(buffers[index].Type), before: buffers[index].Data, rtol: e.RTol, atol: e.ATol,
+		}
+		if !b.element.float() && e.RTol+e.ATol > 0 {
+			return a.file.errorf(at, "%q holds integers, which must match exactly", name).Advise(`remove "rtol" and "atol"`)
+		}
+		if a.given[b.File] != nil || slices.ContainsFunc(a.Buffers, func(other Buffer) bool { return other.File == b.File }) {
+			return a.file.errorf(at, "%s has another use in this assignment", e.File).Advise("give %q a file of its own", name)
+		}
+		a.Buffers = append(a.Buffers, b)
+	}
+	return nil
+}
+
+// ReadExpected reads what each buffer should hold.
+func (a *Assignment) ReadExpected(fsys fs.FS) error {
+	const advice = `make it from the solution with "warpline expect"`
+	var contents [][]byte
+	for _, b := range a.Buffers {
+		at := "/expect/" + b.Name + "/file"
+		if _, err := fs.Stat(fsys, b.File); errors.Is(err, fs.ErrNotExist) {
+			return a.file.errorf(at, "there is no file %s", b.File).Advise(advice)
+		}
+		data, err := input.Bytes(fsys, b.File, launch.MaxBufferBytes)
+		if err != nil {
+			return err
+		}
+		if len(data) != len(b.before) {
+			return a.file.errorf(at, "%s has %d bytes, and the buffer %q has %d", b.File, len(data), b.Name, len(b.before)).Advise(advice)
+		}
+		contents = append(contents, data)
+	}
+	return a.SetExpected(contents)
+}
+
+// SetExpected says what each buffer should hold.
+func (a *Assignment) SetExpected(contents [][]byte) error {
+	needsWork := false
+	for i := range a.Buffers {
+		b := &a.Buffers[i]
+		b.want = contents[i]
+		needsWork = needsWork || !b.judge(b.before).Passed
+	}
+	if !needsWork {
+		return a.file.errorf("/expect", "the expected buffers are as they were before the launch, so a kernel that does nothing would pass").
+			Advise("expect a buffer that the solution writes")
+	}
+	return nil
+}
+
+// Files returns all that a run of a program can read: the assignment's own files, with the program
+// in the starter's place. So a submission cannot include a solution that lies on the teacher's disk.
+func (a *Assignment) Files(program string) fs.FS {
+	tree := &input.Tree{}
+	for _, name := range slices.Sorted(maps.Keys(a.given)) {
+		data := a.given[name]
+		if name == a.Starter {
+			data = []byte(program)
+		}
+		tree.Add(name, bytes.NewReader(data), int64(len(data)))
+	}
+	return tree
+}
+
+// language returns what a file's name says that it is written in, or "".
+func language(name string) string {
+	return map[string]string{".cu": "CUDA", ".ptx": "PTX", ".hsail": "HSAIL"}[strings.ToLower(path.Ext(name))]
+}

@@ -1,0 +1,101 @@
+package assignment
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/x448/float16"
+)
+
+// A Buffer is one of the launch's buffers, and what it should hold at the end.
+type Buffer struct {
+	Name string
+	// File is the path of its expected contents.
+	File string
+
+	element      element
+	before, want []byte
+	rtol, atol   float64
+}
+
+func (b *Buffer) check() Check {
+	return Check{Name: b.Name, Title: "The results in " + b.Name + " are right", Kind: bufferCheck}
+}
+
+// judge counts the wrong elements, and describes the first.
+func (b *Buffer) judge(got []byte) Check {
+	size, wrong, first := b.element.bytes(), 0, 0
+	for at := 0; at < len(b.want); at += size {
+		if !b.near(got[at:at+size], b.want[at:at+size]) {
+			if wrong++; wrong == 1 {
+				first = at
+			}
+		}
+	}
+	c, count := b.check(), number(float64(len(b.want)/size))
+	c.Value, c.Passed = new(float64(wrong)), wrong == 0
+	switch {
+	case c.Passed:
+		c.Detail = "all " + count + " values match"
+	case bytes.Equal(got, b.before):
+		c.Detail = "the kernel left " + b.Name + " as it was"
+	default:
+		c.Detail = fmt.Sprintf("wrong in %s of %s values; the first is %s[%d], which is %s and should be %s", number(float64(wrong)), count,
+			b.Name, first/size, b.element.format(got[first:first+size]), b.element.format(b.want[first:first+size]))
+	}
+	return c
+}
+
+func (b *Buffer) near(got, want []byte) bool {
+	if same := bytes.Equal(got, want); same || !b.element.float() {
+		return same
+	}
+	g, w := b.element.real(got), b.element.real(want)
+	if math.IsNaN(w) || math.IsInf(w, 0) {
+		return math.IsNaN(w) && math.IsNaN(g)
+	}
+	return math.Abs(g-w) <= b.atol+float64(b.rtol*math.Abs(w))
+}
+
+// An element is a launch file's type, such as "f32".
+type element string
+
+func (e element) float() bool { return strings.Contains(string(e), "f") }
+
+func (e element) bytes() int {
+	bits, _ := strconv.Atoi(strings.TrimLeft(string(e), "usbf")) // every type ends in its width
+	return bits / 8
+}
+
+func bitsOf(data []byte) uint64 {
+	var wide [8]byte
+	copy(wide[:], data)
+	return binary.LittleEndian.Uint64(wide[:])
+}
+
+func (e element) real(data []byte) float64 {
+	switch bits := bitsOf(data); e {
+	case "f16":
+		return float64(float16.Frombits(uint16(bits)).Float32())
+	case "bf16":
+		return float64(math.Float32frombits(uint32(bits) << 16))
+	case "f32":
+		return float64(math.Float32frombits(uint32(bits)))
+	default:
+		return math.Float64frombits(bits)
+	}
+}
+
+func (e element) format(data []byte) string {
+	switch spare := 64 - 8*len(data); {
+	case e.float():
+		return strconv.FormatFloat(e.real(data), 'g', -1, max(32, 8*len(data)))
+	case e[0] == 's':
+		return strconv.FormatInt(int64(bitsOf(data))<<spare>>spare, 10)
+	}
+	return strconv.FormatUint(bitsOf(data), 10)
+}
