@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"strconv"
@@ -151,6 +152,18 @@ func TestPerfettoSlicesNeverOverlapAndAddUp(t *testing.T) {
 	for state, cycles := range report.Stalls {
 		assert.Equal(t, cycles, states[state], state)
 	}
+}
+
+func TestARunPastOneTimelineIsDrawnWholeAndExportedInParts(t *testing.T) {
+	options := core.Options{GPU: "teaching", Set: []string{"launch.args.rounds=1500"}, CheckShared: new(false), History: true}
+	sim := load(t, core.Disk(), "testdata/rotate.launch.json", options)
+	report := run(t, sim)
+	assert.Contains(t, export(t, sim, "svg", core.ExportOptions{}), "H936.0v", "the rows reach the right edge")
+	warning, err := sim.Export(t.Context(), io.Discard, "perfetto", core.ExportOptions{})
+	require.NoError(t, err)
+	require.NotNil(t, warning)
+	assert.Contains(t, warning.Cause, "ends at cycle")
+	assert.Contains(t, export(t, sim, "kanata", core.ExportOptions{From: report.Cycles - 100}), "ret")
 }
 
 func TestExportsOfNothingAreRefused(t *testing.T) {

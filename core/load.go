@@ -181,12 +181,9 @@ func (s *Simulation) inferredLaunch(ctx context.Context) (err error) {
 func (p *Program) link(ctx context.Context, fsys fs.FS, file *launch.File, config *gpu.Config, check bool) (isa.Program, []isa.Buffer, error) {
 	setup := isa.Setup{AsWritten: config.AsWritten, CheckShared: check, SMs: config.SMs, MemoryBytes: p.memoryBytes}
 	for _, l := range file.Launches {
-		entry, fault := p.find(l.Kernel)
-		if fault != nil {
-			return nil, nil, placed(fault, file.Name, l.Line)
-		}
-		if l.WorkItems != (isa.Dim{}) && p.isa() != isa.HSAIL {
-			return nil, nil, isa.Errorf(file.Name, l.Line, `"workItems" is for HSAIL only`).Advise(`give the blocks as "grid"`)
+		entry, err := p.check(file.Name, l, config)
+		if err != nil {
+			return nil, nil, err
 		}
 		l.Kernel = entry.entry.Name
 		setup.Launches = append(setup.Launches, l.Launch)
@@ -201,9 +198,29 @@ func (p *Program) link(ctx context.Context, fsys fs.FS, file *launch.File, confi
 		if len(file.Launches) == 1 {
 			line = file.Launches[0].ArgumentsLine
 		}
-		return nil, nil, placed(p.inSource(Explain(err)), file.Name, line)
+		fault := p.inSource(Explain(err))
+		if fault.File == p.generated() { // compiled code is sound, so it is the launch that does not fit
+			fault.File, fault.Column = "", 0
+		}
+		return nil, nil, placed(fault, file.Name, line)
 	}
 	return program, setup.Buffers, nil
+}
+
+// check returns a launch's kernel, or what is wrong with the launch as far as shows before linking.
+func (p *Program) check(file string, l launch.Launch, config *gpu.Config) (*Entry, error) {
+	entry, fault := p.find(l.Kernel)
+	if fault != nil {
+		return nil, placed(fault, file, l.Line)
+	}
+	if l.WorkItems != (isa.Dim{}) && p.isa() != isa.HSAIL {
+		return nil, isa.Errorf(file, l.Line, `"workItems" is for HSAIL only`).Advise(`give the blocks as "grid"`)
+	}
+	if l.Block.Count() > int64(config.BlockThreads) {
+		_, err := config.Occupancy(&isa.Kernel{Block: l.Block})
+		return nil, placed(err, file, l.BlockLine)
+	}
+	return entry, nil
 }
 
 // warnOfWarpSize points out a program whose warps are not the GPU's, which no real machine runs.

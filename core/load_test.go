@@ -128,6 +128,15 @@ func TestAFaultInCUDANamesItsOwnLine(t *testing.T) {
 	assert.Equal(t, []any{"k.cu", 4}, []any{fault.File, fault.Line})
 }
 
+func TestMessagesAboutCUDADoNotMentionItsPTX(t *testing.T) {
+	const source = "__global__ void k(int *out) {\n__shared__ int s;\ns = threadIdx.x;\n*out = s;\n}"
+	launch := func(arguments string) fs.FS {
+		return memory("k.cu", source, "a.json", `{"program": "k.cu", "grid": 1, "block": 64,`+"\n"+`"args": [`+arguments+"]}")
+	}
+	assert.Regexp(t, "^a.json:2: .*`out`", failure(t, launch(""), ".", core.Options{}).Error())
+	assert.Regexp(t, "^k.cu:[34]: a race: .* on line [34] ", run(t, load(t, launch(oneWord), ".", core.Options{})).Warnings[0])
+}
+
 func TestAGPUFileChangesAPreset(t *testing.T) {
 	fsys := memory("k.traceg", traceText(t), "mine.toml", "\ufeffversion = 1\r\nbase = \"h100\"\r\nsms = 1\r\n")
 	file, set := load(t, fsys, ".", core.Options{GPU: "mine.toml"}), load(t, fsys, ".", core.Options{Set: []string{"sms = 1"}})

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -115,6 +116,7 @@ func (p *Program) inSource(e *Error) *Error {
 		return e
 	}
 	moved := *e
+	moved.Cause, moved.Advice = p.inSourceWords(e.Cause), p.inSourceWords(e.Advice)
 	switch {
 	case e.Source.Line > 0:
 		moved.File, moved.Line, moved.Column, moved.Source = e.Source.File, e.Source.Line, 0, isa.Position{}
@@ -122,6 +124,23 @@ func (p *Program) inSource(e *Error) *Error {
 		moved.File = p.Name
 	}
 	return &moved
+}
+
+// inSourceWords rewrites a sentence about generated PTX: a parameter gets its name in the source,
+// and "line 138 (k.cu:5)" becomes "line 5".
+func (p *Program) inSourceWords(text string) string {
+	for _, kernel := range p.compiled.Kernels {
+		for i, param := range kernel.Params {
+			if param.Name != "" {
+				text = strings.ReplaceAll(text, fmt.Sprintf("`%s_param_%d`", kernel.Entry, i), "`"+param.Name+"`")
+			}
+		}
+	}
+	parts := strings.Split(text, " ("+p.Name+":")
+	for i := 1; i < len(parts); i++ {
+		parts[i-1], parts[i] = strings.TrimRight(parts[i-1], "0123456789"), strings.Replace(parts[i], ")", "", 1)
+	}
+	return strings.Join(parts, "")
 }
 
 func (p *Program) entry(from isa.Entry) Entry {

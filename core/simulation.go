@@ -265,7 +265,7 @@ func (s *Simulation) Buffer(ctx context.Context, name string) (data []byte, err 
 	if index < 0 {
 		e := isa.Errorf("", 0, "there is no buffer %q", name)
 		if len(names) > 0 {
-			e.Advise("%s", launch.Hint(name, names))
+			e.Advice = launch.Hint(name, names)
 		}
 		return nil, e
 	}

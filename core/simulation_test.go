@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"strings"
@@ -151,6 +152,24 @@ func TestACancelledRunGoesOn(t *testing.T) {
 	}
 }
 
+func TestALongReadOfATraceCanBeCancelled(t *testing.T) {
+	const count = 400_000 // more text than one slice of a run usually reads
+	header, _, _ := strings.Cut(traceText(t), "#BEGIN_TB")
+	header = strings.NewReplacer("(4,1,1)", "(1,1,1)", "(256,1,1)", "(32,1,1)").Replace(header)
+	trace := fmt.Sprintf("%s#BEGIN_TB\nthread block = 0,0,0\nwarp = 0\ninsts = %d\n%s#END_TB\n",
+		header, count, strings.Repeat("0 0040 ffffffff 1 R9 IMAD 2 R9 R0 0 0\n", count))
+	sim := load(t, memory("k.traceg", trace), ".", core.Options{})
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := sim.Run(core.WithProgress(ctx, func(p core.Progress) {
+		if p.Phase == "reading" {
+			cancel()
+		}
+	}))
+	require.ErrorIs(t, err, context.Canceled)
+	assert.EqualValues(t, count, run(t, sim).WarpInstructions)
+}
+
 func TestSharedMemoryIsCheckedInSmallLaunchesOrWhenAsked(t *testing.T) {
 	for _, c := range []struct {
 		blocks int
@@ -171,7 +190,7 @@ func TestASweepIsItsSingleRuns(t *testing.T) {
 		options := core.Options{GPU: "teaching", Set: []string{"launch.block=" + threads}, CheckShared: new(false)}
 		assert.Equal(t, run(t, load(t, core.Disk(), name, options)), points[i].Report)
 	}
-	assert.Contains(t, points[2].Error.Cause, "too big")
+	assert.Contains(t, points[2].Error.Cause, "3200 threads")
 
 	_, err = sim.Sweep(t.Context(), "shceduler", []string{"gto", "lrr"})
 	assert.ErrorContains(t, err, `"scheduler"`)

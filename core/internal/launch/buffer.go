@@ -28,11 +28,11 @@ func (b *buffer) bytes() int64 { return int64(b.count) * int64(b.element.bytes) 
 func (p *parser) buffer(v *value, name string, variable bool) int {
 	b := buffer{name: name, line: v.line, element: p.element(v), variable: variable}
 	if name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/\\\x00") {
-		p.fail(v, "%q cannot be a buffer's name", name).Advise("use the parameter's name")
+		p.fail(v, "%q cannot be a buffer's name", name).advise("use the parameter's name")
 	}
 	if earlier := p.find(name); earlier > 0 {
 		p.fail(v, "there is already a buffer %q, on line %d", name, p.buffers[earlier-1].line).
-			Advise(`rename one, or pass the same one again with {"buffer": %q}`, name)
+			advise(`rename one, or pass the same one again with {"buffer": %q}`, name)
 	}
 	b.count = int(p.whole(p.resolve(v.get("count")), 0, math.MaxInt64>>8))
 	switch values := v.get("values"); {
@@ -43,7 +43,7 @@ func (p *parser) buffer(v *value, name string, variable bool) int {
 		p.only(v, `"values"`, "name", "type", "count", "values")
 		items := p.list(values)
 		if v.get("count") != nil && b.count != len(items) {
-			p.fail(values, `"count" is %d, but there are %d "values"`, b.count, len(items)).Advise(`leave "count" out`)
+			p.fail(values, `"count" is %d, but there are %d "values"`, b.count, len(items)).advise(`leave "count" out`)
 		}
 		bits := make([]uint64, len(items))
 		for i := range items {
@@ -52,7 +52,7 @@ func (p *parser) buffer(v *value, name string, variable bool) int {
 		b.count, b.at = len(bits), func(i int) uint64 { return bits[i] }
 	case v.get("count") == nil:
 		p.fail(v, "%q has neither a value nor a size", name).
-			Advise(`give a scalar a "value", and a buffer a "count", "values" or a "file"`)
+			advise(`give a scalar a "value", and a buffer a "count", "values" or a "file"`)
 	default:
 		b.at = p.fill(v, b.element)
 	}

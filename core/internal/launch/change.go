@@ -35,7 +35,7 @@ func (p *parser) apply(change Change, launches []*value) {
 		}
 	case "sharedBytes", "registers":
 	default:
-		p.fail(&given, "there is no launch figure %q", given.key).Advise("%s", Hint(given.key, []string{
+		p.fail(&given, "there is no launch figure %q", given.key).advise("%s", Hint(given.key, []string{
 			"launch.grid", "launch.block", "launch.warps", "launch.workItems", "launch.sharedBytes",
 			"launch.registers", "launch.args.NAME",
 		}))
@@ -65,7 +65,7 @@ func (p *parser) setArgument(name string, given value, launches []*value) {
 	if !found {
 		e := p.fail(&given, "the launch has no scalar argument %q", name)
 		if len(scalars) > 0 {
-			e.Advise("%s", Hint(name, scalars))
+			e.advise("%s", Hint(name, scalars))
 		}
 	}
 }

@@ -87,13 +87,13 @@ func syntaxError(file, text string, err error) error {
 	case strings.Contains(err.Error(), "unexpected end"):
 		e.Cause = "the file ends before its lists and objects are closed"
 	case (found == '}' || found == ']') && strings.HasSuffix(strings.TrimSpace(before), ","):
-		e.Advise("remove the comma before the %c", found)
+		e.Advice = "remove the comma before the " + string(found)
 	case found == '/' || found == '#':
-		e.Advise("JSON has no comments")
+		e.Advice = "JSON has no comments"
 	case found == '\'' || strings.Contains(err.Error(), "object key string"):
-		e.Advise("put keys and strings in plain double quotes")
+		e.Advice = "put keys and strings in plain double quotes"
 	case strings.Contains(err.Error(), "after object key:value") || strings.Contains(err.Error(), "after array element"):
-		e.Advise("a comma may be missing before this")
+		e.Advice = "a comma may be missing before this"
 	}
 	return e
 }
@@ -137,12 +137,17 @@ type checker struct {
 	err  *isa.Error
 }
 
-func (c *checker) fail(v *value, format string, args ...any) *isa.Error {
+// A noted is a fault that the checker has taken, and that can still be given advice.
+type noted struct{ fault *isa.Error }
+
+func (n noted) advise(format string, args ...any) { n.fault.Advice = fmt.Sprintf(format, args...) }
+
+func (c *checker) fail(v *value, format string, args ...any) noted {
 	e := isa.Errorf(c.file, v.line, format, args...)
 	if c.err == nil {
 		c.err = e
 	}
-	return e
+	return noted{e}
 }
 
 // object checks that v is an object with no keys but those allowed, and none twice.
@@ -154,7 +159,7 @@ func (c *checker) object(v *value, what string, allowed ...string) bool {
 	for i := range v.items {
 		item := &v.items[i]
 		if !slices.Contains(allowed, item.key) {
-			c.fail(item, "%s has no key %.40q", what, item.key).Advise("%s", Hint(item.key, allowed))
+			c.fail(item, "%s has no key %.40q", what, item.key).advise("%s", Hint(item.key, allowed))
 			return false
 		}
 		if first := v.get(item.key); first != item {
@@ -187,7 +192,7 @@ func List(names []string) string {
 func (c *checker) only(v *value, what string, keys ...string) {
 	for i := range v.items {
 		if item := &v.items[i]; !slices.Contains(keys, item.key) {
-			c.fail(item, "%q does not go with %s", item.key, what).Advise("remove one of them")
+			c.fail(item, "%q does not go with %s", item.key, what).advise("remove one of them")
 		}
 	}
 }

@@ -66,13 +66,13 @@ func Parse(file, text string, changes ...Change) (*File, error) {
 func (p *parser) version(v *value) {
 	if version := p.whole(v, 1, math.MaxInt32); version > Version {
 		p.fail(v, "this launch file is of version %d, and this Warpline reads version %d", version, Version).
-			Advise("use a later Warpline")
+			advise("use a later Warpline")
 	}
 }
 
 func (p *parser) root(root *value, changes []Change) {
 	if program := root.get("program"); p.text(program) == "" {
-		p.fail(root, `the launch file has no "program"`).Advise("name a .ptx, .cu, .hsail or .brig file")
+		p.fail(root, `the launch file has no "program"`).advise("name a .ptx, .cu, .hsail or .brig file")
 	} else {
 		p.Program, p.ProgramLine = input.Beside(p.file, p.text(program)), program.line
 	}
@@ -101,7 +101,7 @@ func (p *parser) launches(root *value) []*value {
 	}
 	for _, key := range launchKeys() {
 		if v := root.get(key); v != nil {
-			p.fail(v, `%q does not go beside "launches"`, key).Advise("move it into each launch")
+			p.fail(v, `%q does not go beside "launches"`, key).advise("move it into each launch")
 		}
 	}
 	items := p.list(several)
@@ -138,19 +138,19 @@ func (p *parser) shape(v *value, l *isa.Launch) {
 	grid, block, items := v.get("grid"), v.get("block"), v.get("workItems")
 	switch {
 	case block == nil:
-		p.fail(v, `the launch has no "block"`).Advise(`give the threads in a block, as in "block": [256]`)
+		p.fail(v, `the launch has no "block"`).advise(`give the threads in a block, as in "block": [256]`)
 		return
 	case grid == nil && items == nil:
-		p.fail(v, `the launch has no "grid"`).Advise(`give the number of blocks, as in "grid": [4]`)
+		p.fail(v, `the launch has no "grid"`).advise(`give the number of blocks, as in "grid": [4]`)
 		return
 	case grid != nil && items != nil:
-		p.fail(items, `"workItems" does not go with "grid"`).Advise("remove one of them")
+		p.fail(items, `"workItems" does not go with "grid"`).advise("remove one of them")
 		return
 	}
 	l.Block, _ = p.size(block)
 	if threads := volume(l.Block); threads > MaxBlockThreads {
 		p.fail(block, "a block of %.0f threads is too big for any GPU", threads).
-			Advise("most take up to 1024: use more blocks of fewer threads")
+			advise("most take up to 1024: use more blocks of fewer threads")
 	}
 	if items == nil {
 		l.Grid, l.Dimensions = p.size(grid)
@@ -253,7 +253,7 @@ func (p *parser) earlier(v *value) int {
 			names = append(names, b.name)
 		}
 		if len(names) > 0 {
-			e.Advise("%s", Hint(name, names))
+			e.advise("%s", Hint(name, names))
 		}
 	}
 	return found

@@ -58,7 +58,7 @@ func (c *checker) element(of *value) element {
 	fallback := element{"u8", 1}
 	v := of.get("type")
 	if v == nil {
-		c.fail(of, `this has no "type"`).Advise("choose from %s", List(elementNames()))
+		c.fail(of, `this has no "type"`).advise("choose from %s", List(elementNames()))
 		return fallback
 	}
 	name := c.text(v)
@@ -75,7 +75,7 @@ func (c *checker) element(of *value) element {
 	}[name]; ok {
 		advice = "write " + strconv.Quote(ours)
 	}
-	c.fail(v, "there is no type %s", v).Advise("%s", advice)
+	c.fail(v, "there is no type %s", v).advise("%s", advice)
 	return fallback
 }
 
@@ -153,7 +153,7 @@ func (c *checker) integerOf(e element, v *value, otherwise uint64) uint64 {
 		return n.bits | uint64(least) // hexadecimal gives the bits, the sign among them
 	}
 	if !n.within(least, most) {
-		c.fail(v, "%s does not fit type %s, which holds %d to %d", v, e.name, least, most).Advise("choose a type that holds it")
+		c.fail(v, "%s does not fit type %s, which holds %d to %d", v, e.name, least, most).advise("choose a type that holds it")
 		return otherwise
 	}
 	return n.bits
@@ -166,7 +166,7 @@ func (c *checker) bits(e element, v *value) uint64 {
 	}
 	x := c.real(v, 0)
 	if !math.IsInf(x, 0) && e.round(math.Abs(x)) == e.round(math.Inf(1)) {
-		c.fail(v, "%s does not fit type %s", v, e.name).Advise(`choose a wider type, or write "inf"`)
+		c.fail(v, "%s does not fit type %s", v, e.name).advise(`choose a wider type, or write "inf"`)
 	}
 	return e.round(x)
 }

@@ -51,6 +51,8 @@ func (in *Input) Source(file string) (text string, ok bool) {
 	return text, ok
 }
 
+var errPanicked = errors.New("an internal error ended this run")
+
 // A Run is a timed run, as far as it has been simulated.
 type Run struct {
 	Input
@@ -133,6 +135,7 @@ func (r *Run) advance(until int64, pause bool) error {
 		if r.Limit > 0 {
 			instructions = min(instructions, r.Limit+1-r.head.Instructions())
 		}
+		r.err = errPanicked // which stays only if the device does not return, and so is in no state to go on
 		r.err = r.head.Run(until, instructions)
 		if err := r.err; errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 			r.restart() // a trace reader was stopped within a cycle, which the device cannot take up again
