@@ -73,11 +73,12 @@ abstract class FindingsBase extends KernelPanel {
       >${percent(share, 1)}<span class="visually-hidden"> of the time:</span></span>`;
   }
 
-  protected links(finding: Finding): TemplateResult {
+  /** The way to the panel that shows a finding best, and to the timeline unless one link must do. */
+  protected links(finding: Finding, onlyOne = false): TemplateResult {
     const [panel, label] = evidence[finding.kind] ?? [];
     const link = (text: string, to: string) =>
       html`<button class="link" @click=${() => this.#follow(finding, to)}>${text}</button>`;
-    return html`${panel && label ? link(this.say(label), panel) : nothing}${finding.at ? link("Show in the timeline", "warps") : nothing}`;
+    return html`${panel && label ? link(this.say(label), panel) : nothing}${finding.at && !(onlyOne && panel) ? link("Show in the timeline", "warps") : nothing}`;
   }
 
   /** Selects the finding's instruction at its worst, zooms to that moment, and opens a panel. */
@@ -104,7 +105,7 @@ export class HeadlinePanel extends FindingsBase {
     if (!first) return html`<span class="muted">The kernel has not ended, so there are no findings.</span>`;
     const all = html`<button class="link" @click=${() => this.showPanel("findings")}>What to try</button>`;
     return html`<div class="finding">${this.share(first)}
-      <div><strong>${first.title}.</strong> ${glossed(first.text, this.run.isa)} ${this.links(first)}${all}</div>
+      <div><strong>${first.title}.</strong> ${glossed(first.text, this.run.isa)} ${this.links(first, true)}${all}</div>
     </div>`;
   }
 }
@@ -167,7 +168,7 @@ export class FindingsPanel extends FindingsBase {
     </tr>`;
     return html`<div>
       <h3>How busy each part is</h3>
-      <table class="bars">${parts.slice(0, 7).map(row)}</table>
+      <table class="bars"><tbody>${parts.slice(0, 7).map(row)}</tbody></table>
       <p class="note muted">${this.say("Over the SMs in use. Orange is work that a fault in the kernel made.")}</p>
     </div>`;
   }

@@ -148,7 +148,7 @@ export function sectorsPicture(request: Request, warpSize: number, label: string
   return picture(
     label,
     landing + 76,
-    svg`${absentLanes(request, warpSize)}${rowLabel("sector", landing + 19)}${rowLabel("cache", landing + 46)}${rowLabel("line", landing + 68)}
+    svg`${absentLanes(request, warpSize)}${rowLabel("sector", landing + 19)}${rowLabel("served", landing + 46)}${rowLabel("line", landing + 68)}
       ${request.lines.map(line)}${request.lanes.map(lane)}`,
   );
 }

@@ -43,7 +43,7 @@ function aboutSectors(request: Request, writes: boolean): string {
 
 function aboutBanks({ lanes, passes: taken, ideal }: Request): string {
   const banks = new Set(lanes.map(({ column }) => column)).size;
-  const start = `${counted(lanes.length, "lane")} start in ${counted(banks, "bank")} of shared memory, and take ${passes(taken)}`;
+  const start = `${counted(lanes.length, "lane")} fall in ${counted(banks, "bank")} of shared memory, and take ${passes(taken)}`;
   if (taken > ideal) return `${start} where ${ideal} would do: a bank conflict. A bank gives one word in each pass.`;
   const shared = new Set(lanes.map(({ address }) => address)).size < lanes.length;
   return `${start}. There is no bank conflict${shared ? ": lanes that need the same word get it together" : ""}.`;

@@ -150,7 +150,7 @@ export class OccupancyPanel extends KernelPanel {
       <td>${meter([Math.min(allows / scale, 1), allows === blocks ? "var(--wl-heat)" : "var(--wl-accent)"])}</td>
       <td class="number">${whole(allows)}</td><td>${allows === blocks ? "the limit" : ""}</td>
     </tr>`;
-    return html`<div><h3>${this.say("Blocks that each resource allows")}</h3><table class="bars">${limits.map(row)}</table></div>`;
+    return html`<div><h3>${this.say("Blocks that each resource allows")}</h3><table class="bars"><tbody>${limits.map(row)}</tbody></table></div>`;
   }
 
   #chart(caption: string, points: Point[], own: Point, written: (value: number) => string): TemplateResult {

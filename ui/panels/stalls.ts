@@ -128,7 +128,7 @@ export class StallsPanel extends KernelPanel {
     };
     return html`<div>
       <h3>${this.say("Where warps")} ${this.term("stall")}</h3>
-      <table class="bars places">${list.map(row)}</table>
+      <table class="bars places"><tbody>${list.map(row)}</tbody></table>
       <p class="muted">A stall is counted at the instruction that waits, which comes after the one that it waits for.</p>
     </div>`;
   }

@@ -55,7 +55,11 @@ func (a *analysis) waitsFor(l *ledger, q *queues, s *site) {
 	case s.Opcode == isa.Barrier:
 		l.add(Barriers, s, caused)
 	default:
-		l.add(a.producerKind(s), s, a.chargeIdleLanes(l, s, caused))
+		kind, rest := a.producerKind(s), a.chargeIdleLanes(l, s, caused)
+		if kind == ColdStart {
+			s = nil // it is no line's fault
+		}
+		l.add(kind, s, rest)
 	}
 }
 
