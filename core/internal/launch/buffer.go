@@ -58,7 +58,7 @@ func (p *parser) buffer(v *value, name string, variable bool) int {
 	}
 	if p.bytes += min(b.bytes(), MaxBufferBytes+1); p.bytes > MaxBufferBytes {
 		p.fail(v, "buffer %q, of %s, takes the buffers past the limit of %s",
-			name, input.Size(b.bytes()), input.Size(MaxBufferBytes)).Advise("use a smaller count")
+			name, input.Size(b.bytes()), input.Size(MaxBufferBytes)).advise("use a smaller count")
 	}
 	if len(p.buffers) == MaxBuffers {
 		p.fail(v, "there are more than %d buffers", MaxBuffers)
