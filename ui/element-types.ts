@@ -1,6 +1,8 @@
 // The public face of <warpline-sim>. docs/embedding.md describes it.
 import type { Diagnostic, Report, Simulator } from "./api/index.ts";
 
+export type * from "./assignment/types.ts";
+
 export interface WarplineSimOptions {
   /** The file to run, where the files leave a doubt. */
   main?: string;

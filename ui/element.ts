@@ -17,6 +17,7 @@ import { Frame } from "./shell/frame.ts";
 import { isTyping } from "./shell/keys.ts";
 import { openByDefault, rememberPlace, takeDrops } from "./shell/page.ts";
 import { tabs } from "./shell/tabs.ts";
+import "./assignment/element.ts";
 
 const inputAttributes = ["src", "link", "example", "gpu", "set", "kernel", "remember"];
 const viewAttributes = ["sm", "cycle", "warp", "cycles"];

@@ -1,0 +1,124 @@
+// The runs that a lesson names: its elements, changes to them, and launches recorded on a real GPU.
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+
+/**
+ * @typedef {object} Run
+ * @property {string} name
+ * @property {string} src as the element's attribute, from the lesson's folder
+ * @property {string} gpu
+ * @property {string} set
+ * @property {string} [program] the program's text, if it is not the file's
+ * @property {string} [element] the id of the element that shows it
+ * @property {Run} [from] the run that it changes
+ * @property {{ gpu: string, cycles: number, cyclesRange?: [number, number] }} [recorded] a real GPU's figures
+ */
+
+/** @param {string} text */
+export const wordsIn = (text) => text.split(/\s+/).filter(Boolean);
+
+/** @param {string} folder @param {string} name */
+export function readIn(folder, name) {
+  try {
+    return readFileSync(join(folder, name));
+  } catch {
+    throw new Error(`there is no file ${name}`);
+  }
+}
+
+/** Text as any editor saves it. @param {Uint8Array} bytes */
+export const decoded = (bytes) => new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+
+/**
+ * The files that a launch file names, its program first. The simulator reports one that is malformed.
+ * @param {string} folder @param {string} name
+ */
+export function namedBy(folder, name) {
+  if (!name.endsWith(".json")) return [];
+  const named = decoded(readIn(folder, name)).matchAll(/"(program|file)"\s*:\s*"([^"]+)"/g);
+  return [...named].sort((a, b) => b[1].localeCompare(a[1])).map((match) => join(dirname(name), match[2]));
+}
+
+/** The name of the file that holds a run's program. @param {string} folder @param {Run} run */
+export function programFile(folder, { src }) {
+  const [main = ""] = wordsIn(src);
+  return namedBy(folder, main)[0] ?? main;
+}
+
+/**
+ * The runs of the <warpline-sim> elements with an id and a src in some HTML.
+ * @param {string} html
+ * @returns {Run[]}
+ */
+export function elementRuns(html) {
+  return [...html.matchAll(/<warpline-sim\s[^>]*>/gi)].flatMap(([tag]) => {
+    const pairs = [...tag.matchAll(/([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g)];
+    const { id, src, gpu = "", set = "" } = Object.fromEntries(pairs.map((m) => [m[1].toLowerCase(), m[2] ?? m[3] ?? m[4]]));
+    return id && src ? [{ name: id, element: id, src, gpu, set }] : [];
+  });
+}
+
+/**
+ * Applies one hunk of a change. Its lines are matched whatever their indentation, and the new ones take that of the old.
+ * @param {string} program
+ * @param {string[]} hunk lines that start with -, + or a space
+ */
+export function applyHunk(program, hunk) {
+  const side = (/** @type {string} */ left) => hunk.filter((line) => line[0] !== left).map((line) => line.slice(1));
+  const [old, fresh, lines] = [side("+"), side("-"), program.split("\n")];
+  if (old.length === 0) throw new Error("a change that only adds lines needs a line beside them, after a space, to say where");
+  const places = lines.flatMap((_, at) => (old.every((line, i) => line.trim() === lines[at + i]?.trim()) ? [at] : []));
+  if (places.length !== 1)
+    throw new Error(`the program has "${old[0].trim()}" ${places.length > 1 ? "more than once" : "nowhere"}, with the lines that follow it here`);
+  const indent = (/** @type {string} */ line) => line.search(/\S|$/);
+  const shift = indent(lines[places[0]]) - indent(old[0]);
+  lines.splice(places[0], old.length, ...fresh.map((line) => " ".repeat(Math.max(0, indent(line) + shift)) + line.trim()));
+  return lines.join("\n");
+}
+
+/** Whether a line of a run block is part of a change to the program, and not a setting. @param {string} line */
+export const isEdit = (line) => /^[-+ ]/.test(line);
+
+/**
+ * Reads a block that starts ```run NAME from OTHER.
+ * @param {string} heading what follows the backticks
+ * @param {string} body settings as KEY = VALUE, and hunks with blank lines between them
+ * @param {Map<string, Run>} runs those before it
+ * @param {string} folder
+ * @returns {Run}
+ */
+export function blockRun(heading, body, runs, folder) {
+  const [, name, base] = /^run\s+(\w+)(?:\s+from\s+(\w+))?(?:\s+hidden)?\s*$/.exec(heading) ?? [];
+  if (!name) throw new Error('a run starts "run NAME", which "from OTHER" and "hidden" may follow');
+  const from = runs.get(base);
+  if (base && !from) throw new Error(`no run or element before this one is called "${base}"`);
+  /** @type {Run} */
+  const run = { src: "", gpu: "", set: "", ...from, name, from, recorded: undefined };
+  for (const line of body.split("\n").filter((line) => line.trim() && !isEdit(line))) {
+    const [, key, value] = /^([\w.]+)\s*=\s*(\S.*?)\s*$/.exec(line) ?? [];
+    if (!key) throw new Error(`"${line}" is neither KEY = VALUE nor a line that starts with -, + or a space`);
+    if (key === "src") Object.assign(run, { src: value, program: undefined });
+    else if (key === "gpu") run.gpu = value;
+    else run.set = [...wordsIn(run.set).filter((pair) => !pair.startsWith(`${key}=`)), `${key}=${value.replace(/\s/g, "")}`].join(" ");
+  }
+  if (!run.src) throw new Error(`the run "${name}" needs "from OTHER", or a line "src = FILE"`);
+  for (const hunk of body.split(/\n\s*\n/).map((part) => part.split("\n").filter(isEdit))) {
+    if (hunk.length > 0) run.program = applyHunk(run.program ?? decoded(readIn(folder, programFile(folder, run))), hunk);
+  }
+  return run;
+}
+
+/**
+ * Reads a ```recorded block. A line has a launch file, with NAME.recorded.json beside it, and what to call it.
+ * @param {string} body @param {string} folder
+ * @returns {(Run & { label: string })[]}
+ */
+export function recordedRuns(body, folder) {
+  return body.split("\n").filter((line) => line.trim()).map((line) => {
+    const [, stem, label] = /^\s*(\S+)\.launch\.json\s+(\S.*)$/.exec(line) ?? [];
+    if (!stem) throw new Error(`"${line}" is not a launch file's name and a label`);
+    const recorded = JSON.parse(decoded(readIn(folder, `${stem}.recorded.json`)));
+    if (typeof recorded?.gpu !== "string" || !(recorded.cycles > 0)) throw new Error(`${stem}.recorded.json needs a "gpu" and its "cycles"`);
+    return { name: basename(stem), label, src: `${stem}.launch.json`, gpu: recorded.gpu, set: "", recorded };
+  });
+}

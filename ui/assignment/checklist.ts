@@ -1,0 +1,95 @@
+// What an assignment asks for, and how the last check went.
+import { css, html, nothing, type TemplateResult } from "lit";
+import type { Diagnostic } from "../api/index.ts";
+import { icon } from "../shell/icons.ts";
+import { wording } from "../shell/problem.ts";
+import { placeOf } from "./checker.ts";
+import type { AssignmentCheck, AssignmentVerdict } from "./types.ts";
+
+const marks = {
+  passed: { label: "Passed", mark: icon("check") },
+  failed: { label: "Not passed", mark: icon("close") },
+  open: { label: "To do", mark: nothing },
+};
+
+export function problemLine(problem: Diagnostic): TemplateResult {
+  const place = placeOf(problem);
+  return html`<p class="problem" role="alert">${place ? html`<strong>${place}:</strong> ` : nothing}${wording(problem)}</p>`;
+}
+
+function item(check: AssignmentCheck, measured: boolean): TemplateResult {
+  const state = check.passed ? "passed" : measured && !check.withheld ? "failed" : "open";
+  const withheld = check.withheld ? " It counts once the results are right." : "";
+  return html`<li class=${state}>
+    <span class="mark" role="img" aria-label=${marks[state].label}>${marks[state].mark}</span>
+    <div>
+      <strong>${check.title}</strong>
+      ${check.detail ? html`<span class="muted">(${check.detail})${withheld}</span>` : nothing}
+      ${check.hint ? html`<details><summary>Hint</summary>${check.hint}</details>` : nothing}
+    </div>
+  </li>`;
+}
+
+export function checklist(checks: readonly AssignmentCheck[], verdict: AssignmentVerdict | undefined): TemplateResult {
+  const measured = verdict !== undefined && !verdict.error;
+  return html`${verdict?.error ? problemLine(verdict.error) : nothing}
+    <ul>${(verdict?.checks ?? checks).map((check) => item(check, measured))}</ul>`;
+}
+
+export function summary({ passed, error, checks }: AssignmentVerdict): string {
+  if (passed) return "Everything passes. Download your work and hand it in.";
+  if (error) return "Your program did not run to its end.";
+  return `${checks.filter((check) => check.passed).length} of ${checks.length} checks pass.`;
+}
+
+export const checklistStyles = css`
+  ul {
+    display: grid;
+    gap: 6px;
+    margin: 10px 0 0;
+    padding: 0;
+    list-style: none;
+  }
+  li {
+    display: grid;
+    grid-template-columns: 22px minmax(0, 1fr);
+    gap: 10px;
+    overflow-wrap: anywhere;
+  }
+  li strong {
+    font-weight: 600;
+  }
+  .mark {
+    display: grid;
+    place-items: center;
+    height: 22px;
+    border: 1.5px solid var(--wl-border);
+    border-radius: 50%;
+  }
+  .passed .mark {
+    border-color: transparent;
+    color: var(--wl-good);
+    background: var(--wl-good-soft);
+  }
+  .failed .mark {
+    border-color: transparent;
+    color: var(--wl-bad);
+    background: var(--wl-bad-soft);
+  }
+  summary {
+    width: fit-content;
+    padding: 2px 0;
+    color: var(--wl-accent);
+    cursor: pointer;
+  }
+  .problem {
+    margin: 10px 0 0;
+    padding: 8px 12px;
+    border-radius: var(--wl-radius);
+    background: var(--wl-bad-soft);
+    overflow-wrap: anywhere;
+  }
+  .problem strong {
+    color: var(--wl-bad);
+  }
+`;
