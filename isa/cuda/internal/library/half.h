@@ -9,8 +9,8 @@
 struct alignas(2) HALF {
     unsigned short __x;
     HALF() = default;
-    HALF(double v) { *this = NAMED(__double2, )(v); }
     HALF(float v) { *this = NAMED(__float2, )(v); }
+    HALF(double v) { *this = NAMED(__double2, )(v); }
     operator float() const { return NAMED(__, 2float)(*this); }
 };
 struct alignas(4) PAIR {

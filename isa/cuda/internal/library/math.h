@@ -192,17 +192,18 @@ template <class T> T hypot(T x, T y) {
 }
 
 // Angles. A large one is multiplied by just the bits of 2 / pi that matter, after Payne and Hanek.
-__noinline__ double quarter_turns(double x) {
+// The result is in quarter turns: its top two bits are the quadrant, and the rest the fraction.
+__noinline__ long long quarter_turns(double x) {
     constexpr unsigned long long two_over_pi[] = {
         0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
         0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
         0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
         0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
-    if (!isfinite(x)) return NAN;
     unsigned long long bits = __double_as_longlong(fabs(x)), m = bits << 12 >> 12 | 1ull << 52;
     int first = (int)(bits >> 52) - 1075 + 62, word = first / 64, shift = first % 64;
     auto window = [&](int i) { return two_over_pi[i] << shift | two_over_pi[i + 1] >> 1 >> (63 - shift); };
-    return (long long)(m * window(word) + __umul64hi(m, window(word + 1))) * copysign(0x1p-62, x);
+    unsigned long long turns = m * window(word) + __umul64hi(m, window(word + 1));
+    return x < 0 ? -turns : turns;
 }
 template <class T> T reduce(T x, int &quadrant) {
     T n = rint(x * (T)M_2_PI);
@@ -211,8 +212,8 @@ template <class T> T reduce(T x, int &quadrant) {
     r = fma(n, -pick<T>(-1.71512451e-15f, -1.4973849048591698e-33), r);
     quadrant = sizeof(T) == 4 ? (int)n : (int)(long long)n;
     if (fabs(x) > pick<T>(1e5f, 1e12)) {
-        double turns = quarter_turns(x), whole = rint(turns);
-        quadrant = whole, r = (turns - whole) * M_PI_2;
+        long long turns = quarter_turns(x);
+        quadrant = ((turns >> 61) + 1) >> 1, r = isinf(x) ? NAN : (turns << 2) * (0x1p-64 * M_PI_2);
     }
     return r;
 }

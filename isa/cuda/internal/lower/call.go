@@ -99,7 +99,7 @@ func (g *generator) resolve(set *overloads, args []operand, pos source.Pos) *fun
 		panic(best.why)
 	}
 	if only := set.symbols[0]; len(set.symbols) == 1 && !takes(only.decl, len(args)) {
-		source.Fail(pos, "", "%s takes %d arguments, but is given %d", set.name, len(only.decl.Type.Params), len(args))
+		source.Fail(pos, "", "%s takes %s, but is given %d", set.name, source.Count(len(only.decl.Type.Params), "argument"), len(args))
 	} else if len(set.symbols) == 1 && !only.isTemplate() {
 		for i, arg := range args {
 			g.convert(arg, g.functionOf(only).params[i])
@@ -220,7 +220,7 @@ func (g *generator) callOperand(callee operand, args []operand, pos source.Pos) 
 	}
 	t := callee.typ.Elem
 	if len(args) != len(t.Params) {
-		source.Fail(pos, "", "this function takes %d arguments, but is given %d", len(t.Params), len(args))
+		source.Fail(pos, "", "this function takes %s, but is given %d", source.Count(len(t.Params), "argument"), len(args))
 	}
 	return g.emitCall([]*ir.Value{callee.val}, t.Params, t.Elem, args, pos)
 }

@@ -172,6 +172,7 @@ func (g *generator) variable(sym *symbol, pos source.Pos) operand {
 	if g.fn != nil {
 		source.Fail(pos, "begin the lambda with [&] or [=]", "%s belongs to the enclosing function and is not captured", sym.name)
 	}
+	o.val = g.module.NewValue(ir.Param, o.val.Type, pos) // scratch code may ask its type, but cannot run
 	return o
 }
 

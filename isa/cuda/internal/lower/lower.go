@@ -113,7 +113,7 @@ func (c *compiler) examine(sym *symbol) {
 		panic(d.Err)
 	case d.Kind == syntax.Function && d.Specs&syntax.Global != 0 && d.Template == nil && d.Body != nil && len(d.Name.Parts) == 1:
 		c.addKernel(c.functionOf(sym))
-	case d.Kind == syntax.Function && d.Specs&syntax.Global != 0 && len(d.Template) == 0, d.Kind == syntax.Instantiation:
+	case d.Kind == syntax.Function && d.Specs&syntax.Global != 0 && len(d.Template) == 0 && d.Body != nil, d.Kind == syntax.Instantiation:
 		c.instantiateDeclared(sym)
 	}
 }

@@ -104,7 +104,7 @@ func (c *compiler) applyArgs(s *scope, sym *symbol, part *syntax.Part, pos sourc
 func (c *compiler) bind(template *symbol, given []templateArg, pos source.Pos) (*scope, []templateArg) {
 	params := template.decl.Template
 	if len(given) > len(params) {
-		source.Fail(pos, "", "%s takes %d template arguments, but is given %d", template.name, len(params), len(given))
+		source.Fail(pos, "", "%s takes %s, but is given %d", template.name, source.Count(len(params), "template argument"), len(given))
 	}
 	s := template.scope.child()
 	args := make([]templateArg, len(params))

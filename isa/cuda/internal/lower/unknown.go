@@ -50,7 +50,7 @@ func (c *compiler) unknownName(s *scope, name *syntax.Name) {
 
 // didYouMean suggests the known name nearest to text, if one is near.
 func didYouMean(text string, known []string, otherwise string) string {
-	least := min(len(text)/3, 2) + 1
+	least := min((len(text)+1)/3, 2) + 1
 	for _, name := range known {
 		if len(name) > 64 || len(name)-len(text) > 2 || len(text)-len(name) > 2 {
 			continue

@@ -226,6 +226,10 @@ func (s *simplifier) choice(v, cond, x, y *ir.Value) *ir.Value {
 		return y
 	case withConst(cond, ir.Xor):
 		return s.make(ir.Select, v.Type, cond.Args[0], y, x)
+	case x.Op == ir.Select && x.Args[2] == y:
+		return s.make(ir.Select, v.Type, s.make(ir.And, ir.Pred, cond, x.Args[0]), x.Args[1], y)
+	case y.Op == ir.Select && y.Args[1] == x:
+		return s.make(ir.Select, v.Type, s.make(ir.Or, ir.Pred, cond, y.Args[0]), x, y.Args[2])
 	case v.Type == ir.Pred && x.Is(1):
 		return s.make(ir.Or, ir.Pred, cond, y)
 	case v.Type == ir.Pred && y.Is(0):

@@ -116,7 +116,7 @@ func (p *preprocessor) replace(s *stream, name *Token) bool {
 		args = s.arguments(name, m)
 		if len(args) != max(len(m.params), 1) || len(m.params) == 0 && len(args[0]) > 0 {
 			name.Kind = Bad
-			name.Text = "macro " + name.Text + " takes " + strconv.Itoa(len(m.params)) + " arguments, but is given " + strconv.Itoa(len(args))
+			name.Text = "macro " + name.Text + " takes " + source.Count(len(m.params), "argument") + ", but is given " + strconv.Itoa(len(args))
 			return false
 		}
 	}

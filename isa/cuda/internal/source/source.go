@@ -57,6 +57,14 @@ func Exceed(pos Pos, advice, format string, args ...any) {
 	panic(err)
 }
 
+// Count returns "1 argument" or "2 arguments".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // Catch runs f and returns the error that stopped it, if any.
 func Catch(f func()) (err *Error) {
 	defer func() {

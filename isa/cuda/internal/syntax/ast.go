@@ -111,7 +111,7 @@ const (
 
 // A Decl is a declaration.
 type Decl struct {
-	Pos      source.Pos
+	Pos, End source.Pos // End is the closing brace of a Record or an Enum
 	Kind     DeclKind
 	Specs    Specs
 	Name     *Name

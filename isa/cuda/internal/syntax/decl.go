@@ -293,6 +293,7 @@ func (p *parser) recordSpecifier(t *Type, template []*Decl) {
 	}
 	p.push()
 	d.Members, d.Defined = p.braced(), true
+	d.End = p.tokens[p.at-1].Pos
 	p.pop()
 	p.record, p.inBody = record, inBody
 	p.attributes(d)
@@ -323,4 +324,5 @@ func (p *parser) enumSpecifier(t *Type) {
 			p.declare(member, false)
 		}
 	})
+	d.End = p.tokens[p.at-1].Pos
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"strconv"
+	"strings"
 
 	pp "warpline/isa/cuda/internal/preprocess"
 	"warpline/isa/cuda/internal/source"
@@ -236,11 +237,29 @@ func (p *parser) declarator(d *Decl, base *Type, named bool) *Type {
 			t = p.specialMemberType(d)
 		}
 	case named:
-		p.unexpected("a name")
+		p.missingName(base)
 	}
 	t = p.suffixes(t, named && base != nil)
 	p.attributes(d)
 	return t
+}
+
+// missingName explains why no name follows the type base.
+func (p *parser) missingName(base *Type) {
+	switch {
+	case base == nil:
+	case base.Kind == DefinedType:
+		source.Fail(base.Def.End, "add it after the }", "a ; is missing after the struct or enum")
+	case base.Kind == NamedType && p.is("("):
+		source.Fail(base.Name.Pos, "write void if it returns nothing", "%s needs a type before it", base.Name)
+	case base.Kind == NamedType && basic[p.tok().Text]:
+		advice := "if it is a macro from a header, define it here"
+		if word := "__" + strings.ToLower(strings.Trim(base.Name.String(), "_")) + "__"; specWords[word] != 0 {
+			advice = "did you mean " + word + "?"
+		}
+		source.Fail(base.Name.Pos, advice, "%s is not a word that can come before a type", base.Name)
+	}
+	p.unexpected("a name")
 }
 
 // specialMemberType names a member that is declared without a type, and returns its result.

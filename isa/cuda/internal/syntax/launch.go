@@ -24,6 +24,9 @@ func (b *Body) Launches(wanted func(kernel string) bool) (launches []Launch) {
 		before := &b.tokens[i-1]
 		switch {
 		case p.isIdent() && wanted(p.tok().Text):
+			for p.at > 1 && b.tokens[p.at-1].Is("::") && b.tokens[p.at-2].Kind == pp.Ident {
+				p.at -= 2
+			}
 			launch := Launch{Locals: locals}
 			_ = p.attempt(func() { p.launch(&launch) }) // what it read before failing still helps
 			if launch.Kernel != nil {

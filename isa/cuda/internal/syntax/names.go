@@ -100,7 +100,7 @@ func (p *parser) name(sure bool) *Name {
 		if p.is("<") {
 			if r := p.roleOf(n); sure || marked || r == isType|isTemplate {
 				p.templateArgs(n.Last())
-			} else if r&isTemplate != 0 || r == 0 && len(n.Parts) > 1 {
+			} else if r&isTemplate != 0 || r == 0 && p.unknownTemplate(n) {
 				p.maybeTemplateArgs(n.Last())
 			}
 		}
@@ -109,6 +109,17 @@ func (p *parser) name(sure bool) *Name {
 		}
 		p.next()
 	}
+}
+
+// unknownTemplate guesses whether n, which was never declared, is a template that nvcc would know.
+// It will be refused either way, but as a template it is refused by name.
+func (p *parser) unknownTemplate(n *Name) bool {
+	after := &p.tokens[p.skimAngles(p.at)]
+	if len(n.Parts) > 1 {
+		return after.Is("(") || after.Is("::")
+	}
+	first := p.peek(1).Text
+	return after.Is("(") && (basic[first] || p.names.role(first, false)&isType != 0)
 }
 
 // maybeTemplateArgs reads template arguments, unless the < turns out to be a comparison.

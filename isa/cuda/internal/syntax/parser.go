@@ -109,6 +109,9 @@ func (p *parser) expect(text string) {
 	}
 	if p.at > 0 && p.tok().Kind != pp.Bad && strings.Contains(";)]", text) {
 		last := &p.tokens[p.at-1]
+		if p.is(";") && p.tok().Pos == last.Pos {
+			source.Fail(last.Pos, "remove the ; from the end of its #define", "this macro brings a ; with it")
+		}
 		pos := last.Pos
 		pos.Column += int32(len(last.Text))
 		source.Fail(pos, "add it", "a %s is missing after %s", text, describe(last))

@@ -129,7 +129,7 @@ func (p *parser) atDeclaration() bool {
 		inside := p.peek(end - p.at + 1)
 		return inside.Is("*") || inside.Is("&")
 	}
-	return !after.Is("{")
+	return after.Kind == pp.Ident || basic[text] && !after.Is("{") || after.Is("*") || after.Is("&") || after.Is("&&")
 }
 
 // simpleStatement reads a declaration or an expression, with its semicolon.
