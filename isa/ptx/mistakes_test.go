@@ -137,13 +137,14 @@ func TestWarnings(t *testing.T) {
 
 func TestNoFalseAlarms(t *testing.T) {
 	for name, body := range map[string]string{
-		"barrier":      "st.shared.u32 [%r1], %t; bar.sync 0; xor.b32 %r2, %r1, 128; ld.shared.u32 %r3, [%r2];",
-		"syncwarp":     "st.shared.u32 [%r1], %t; bar.warp.sync -1; xor.b32 %r2, %r1, 4; ld.shared.u32 %r3, [%r2];",
-		"volatile":     "st.volatile.shared.u32 [%r1], %t; xor.b32 %r2, %r1, 4; ld.volatile.shared.u32 %r3, [%r2];",
-		"same value":   "st.shared.u32 [%r0], 7; ld.shared.u32 %r3, [%r0];",
-		"own byte":     "add.u32 %r2, %r0, %t; st.shared.u8 [%r2], %t; ld.shared.u8 %r3, [%r2];",
-		"atomics":      "st.shared.u32 [%r1], 0; bar.sync 0; atom.shared.add.u32 %r3, [%r0], 1;",
-		"early return": "st.global.u32 [%mine], 1; setp.ge.u32 %p1, %t, 20; @%p1 bra END; bar.sync 0; st.global.u32 [%mine], 2; END:",
+		"barrier":                 "st.shared.u32 [%r1], %t; bar.sync 0; xor.b32 %r2, %r1, 128; ld.shared.u32 %r3, [%r2];",
+		"syncwarp":                "st.shared.u32 [%r1], %t; bar.warp.sync -1; xor.b32 %r2, %r1, 4; ld.shared.u32 %r3, [%r2];",
+		"volatile":                "st.volatile.shared.u32 [%r1], %t; xor.b32 %r2, %r1, 4; ld.volatile.shared.u32 %r3, [%r2];",
+		"same value":              "st.shared.u32 [%r0], 7; ld.shared.u32 %r3, [%r0];",
+		"own byte":                "add.u32 %r2, %r0, %t; st.shared.u8 [%r2], %t; ld.shared.u8 %r3, [%r2];",
+		"atomics":                 "st.shared.u32 [%r1], 0; bar.sync 0; atom.shared.add.u32 %r3, [%r0], 1;",
+		"early return":            "st.global.u32 [%mine], 1; setp.ge.u32 %p1, %t, 20; @%p1 bra END; bar.sync 0; st.global.u32 [%mine], 2; END:",
+		"return by way of a jump": "setp.ge.u32 %p1, %t, 20; @%p1 bra OUT; bar.sync 0; st.global.u32 [%mine], 2; OUT: bra END; END:",
 		"producer and consumer": `setp.lt.u32 %p1, %t, 32; @%p1 st.shared.u32 [%r1], %t; @%p1 bar.arrive 1, 64;
 			@!%p1 bar.sync 1, 64; @!%p1 ld.shared.u32 %r3, [%r1+-128];`,
 		"lock": `st.shared.u32 [%r1], 0; bar.sync 0;
@@ -152,7 +153,9 @@ func TestNoFalseAlarms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(5) {
-				r := mustStart(t, kernel(tile+body), launch(64, 64))
+				setup := launch(64, 64)
+				setup.AsWritten = seed%2 == 0
+				r := mustStart(t, kernel(tile+body), setup)
 				r.random.Seed(seed, seed)
 				require.NoError(t, r.finish())
 				assert.Empty(t, r.Warnings())

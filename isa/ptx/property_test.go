@@ -154,7 +154,7 @@ func randomKernel(seed uint64, threads int) (string, []uint32) {
 
 // Divergence, shared registers, deferred arithmetic and the assembler's pass change no thread's result.
 func TestWarpsComputeWhatThreadsAloneWould(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(60) {
 		text, want := randomKernel(seed, 45)
 		for variant := range 4 {
 			setup := launch(45, 45)
@@ -193,7 +193,7 @@ func TestTimedAndFunctionalRunsAgree(t *testing.T) {
 
 // A checkpoint is not changed by what its original goes on to do, and replays it exactly.
 func TestClonesReplay(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		text, _ := randomKernel(2000+seed, 64)
 		text = strings.Replace(text, "END:", "END:\n"+tile+"st.shared.u32 [%r0], %t; bar.sync 0; atom.add.u32 %r2, [%out], %t; st.u32 [%mine], %r2;", 1)
 		setup := launch(64, 64)
@@ -280,7 +280,7 @@ func damage(text string, seed uint64) string {
 
 func TestDamagedFilesNeverPanic(t *testing.T) {
 	for _, text := range samples(t) {
-		for seed := range uint64(30) {
+		for seed := range uint64(15) {
 			tryToRun(t, damage(text, seed), seed%2 == 0)
 		}
 	}

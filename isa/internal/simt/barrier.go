@@ -14,7 +14,7 @@ type barrier struct {
 	voters, ayes     int32  // threads, for a reduction
 }
 
-// A departure is the furthest step that a thread ran just before it ended.
+// A departure is the furthest step at which a thread that has ended did its last work.
 type departure struct {
 	pc     int32
 	thread int

@@ -3,7 +3,6 @@ package simt
 // goTo moves the running path to a step.
 func (x *execution) goTo(pc int32) error {
 	w := x.warp
-	w.last = x.pc
 	if !w.joinsAt(pc) {
 		x.cursor.pc = pc
 		return nil
@@ -60,7 +59,6 @@ func (x *execution) branch(s *step, o *detail, taken uint64) error {
 // if no enclosing branch expects them sooner.
 func (x *execution) part(s *step) context {
 	c := x.warp.context
-	c.last = x.pc
 	if c.join == nil || c.join.call != c.call || c.join.pc == s.rejoin.strict {
 		return c.joinAt(s.rejoin.strict)
 	}
@@ -109,7 +107,6 @@ func (x *execution) exit(mask uint64) error {
 // stopAt lists the lanes of mask as waiting at this step. Those that its guard left out wait just after it.
 func (x *execution) stopAt(mask uint64, why state, barrier int) {
 	w, c := x.warp, x.warp.context
-	c.last = x.pc
 	if rest := x.cursor.mask &^ mask; rest != 0 {
 		c = c.joinAt(x.pc + 1)
 		w.add(rest, x.pc+1, c)

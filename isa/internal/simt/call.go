@@ -30,7 +30,6 @@ func (c *call) firstByte() uint32 {
 func (x *execution) call(o *detail, mask uint64) error {
 	w := x.warp
 	caller := w.joinAt(x.pc + 1)
-	caller.last = x.pc
 	w.add(x.cursor.mask&^mask, x.pc+1, caller)
 	wrap := ^uint64(0) >> (64 - x.module.AddressBits)
 	for mask != 0 {

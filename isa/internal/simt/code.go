@@ -88,7 +88,9 @@ const (
 // A step is the compiled form of a Step.
 type step struct {
 	// deferred is true if the step's operations are in the before of a later step.
-	deferred         bool
+	deferred bool
+	// works is false if the step does no more than lead somewhere.
+	works            bool
 	guarded, negated bool
 	guard            place
 	before, ops      []op

@@ -170,6 +170,8 @@ func (c *compiler) compileFunction() {
 		}
 		if !to.deferred {
 			to.before, stretch = stretch, nil
+			to.works = to.guarded || len(to.before) > 0 ||
+				slices.ContainsFunc(to.ops, func(o op) bool { return o.kind != Branch && o.kind != Return && o.kind != Exit })
 		}
 	}
 }

@@ -47,6 +47,9 @@ func (x *execution) Issue(slot, warp int, cycle int64, effect *isa.Effect) error
 // run computes what was put off, then the step itself, and moves the warp on.
 func (x *execution) run(s *step) error {
 	mask := x.cursor.mask
+	if s.works {
+		x.warp.last = x.pc
+	}
 	x.computeAll(s.before, mask)
 	if s.guarded {
 		mask &= x.truth(s.guard, s.negated)

@@ -31,7 +31,7 @@ type context struct {
 	join  *join // the innermost place where it is to meet others, or nil
 	call  *call // nil in the kernel itself
 	stack uint32
-	last  int32 // the step that it ran before this one, deferred ones aside
+	last  int32 // the last step at which it did any work
 }
 
 // A join is a place where paths meet. It never changes, so checkpoints share it.
