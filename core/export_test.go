@@ -159,7 +159,7 @@ func TestARunPastOneTimelineIsDrawnWholeAndExportedInParts(t *testing.T) {
 	sim := load(t, core.Disk(), "testdata/rotate.launch.json", options)
 	report := run(t, sim)
 	assert.Contains(t, export(t, sim, "svg", core.ExportOptions{}), "H936.0v", "the rows reach the right edge")
-	warning, err := sim.Export(t.Context(), io.Discard, "perfetto", core.ExportOptions{})
+	warning, err := sim.Export(t.Context(), io.Discard, "kanata", core.ExportOptions{})
 	require.NoError(t, err)
 	require.NotNil(t, warning)
 	assert.Contains(t, warning.Cause, "ends at cycle")
