@@ -208,7 +208,7 @@ func TestResidentMemoryIsBounded(t *testing.T) {
 	for slot := residentBlocks; err == nil && slot < 2000; slot++ {
 		_, _, err = r.NextBlock(slot, 0)
 	}
-	assert.ErrorContains(t, err, "more than 1 GiB")
+	assert.ErrorContains(t, err, "the resident threads need more than")
 }
 
 func TestWarningsAndOutputAreBounded(t *testing.T) {

@@ -3,6 +3,8 @@
 package ptx
 
 import (
+	"sync/atomic"
+
 	"warpline/isa"
 	"warpline/isa/internal/simt"
 	"warpline/isa/ptx/internal/lower"
@@ -12,6 +14,8 @@ import (
 type module struct {
 	tree    *syntax.Module
 	entries []isa.Entry
+	// unlinked is the lowering that Parse made, until the first Link uses it up.
+	unlinked atomic.Pointer[lower.Module]
 }
 
 // Parse reads a PTX file, whose name is for messages. Its error is an *isa.Error.
@@ -20,20 +24,30 @@ func Parse(file string, text string) (isa.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	lowered, err := lower.Lower(tree)
+	m := &module{tree: tree}
+	lowered, err := m.lower()
 	if err != nil {
 		return nil, err
 	}
-	for _, body := range lowered.Bodies {
-		body.Finish()
-	}
-	m := &module{tree: tree}
+	m.unlinked.Store(lowered)
 	for _, body := range lowered.Bodies {
 		if body.Kernel {
 			m.entries = append(m.entries, simt.Entry(body.Function))
 		}
 	}
 	return m, nil
+}
+
+// lower returns the module as it is written, ready to link.
+func (m *module) lower() (*lower.Module, error) {
+	lowered, err := lower.Lower(m.tree)
+	if err != nil {
+		return nil, err
+	}
+	for _, body := range lowered.Bodies {
+		body.Finish()
+	}
+	return lowered, nil
 }
 
 func (m *module) Entries() []isa.Entry { return m.entries }

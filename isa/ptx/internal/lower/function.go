@@ -43,6 +43,7 @@ func (l *lowerer) lowerFunction(tree *syntax.Function) *ir.Function {
 	for _, d := range tree.Directives {
 		b.directive(d)
 	}
+	b.records = make([]ir.Record, 0, tree.Instructions+1)
 	b.block(tree.Body)
 	b.closeBody(tree)
 	return &ir.Function{Function: b.f, Blocks: b.basicBlocks()}

@@ -93,12 +93,12 @@ func (b *builder) unknownForm(format string, args ...any) {
 }
 
 // reject reports a fault in the instruction being lowered.
-func (b *builder) reject(at syntax.Place, format string, args ...any) *isa.Error {
+func (b *builder) reject(at syntax.Place, format string, args ...any) syntax.Fault {
 	if b.denied {
-		return new(isa.Error)
+		return syntax.Fault{Recorded: new(isa.Error)}
 	}
 	e := b.fail(at, format, args...)
-	e.Source = b.record.Instruction.Source
+	e.Recorded.Source = b.record.Instruction.Source
 	return e
 }
 

@@ -54,10 +54,10 @@ func Lower(tree *syntax.Module) (*Module, error) {
 }
 
 // fail records the first error, and returns one to add advice to.
-func (l *lowerer) fail(at syntax.Place, format string, args ...any) *isa.Error {
+func (l *lowerer) fail(at syntax.Place, format string, args ...any) syntax.Fault {
 	e := l.tree.Errorf(at, format, args...)
 	l.err = cmp.Or(l.err, e)
-	return e
+	return syntax.Fault{Recorded: e}
 }
 
 func (l *lowerer) declareFunctions() {

@@ -156,9 +156,10 @@ func (l *lexer) scan() (tokenKind, int) {
 		return directive, l.wordEnd(l.at+1, false)
 	case c == '"':
 		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
-			if rest[i] == '"' {
+			switch rest[i] {
+			case '"':
 				return quoted, l.at + i + 1
-			} else if rest[i] == '\\' {
+			case '\\':
 				i++
 			}
 		}

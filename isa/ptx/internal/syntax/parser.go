@@ -16,7 +16,7 @@ type parser struct {
 	previous token
 	err      *isa.Error
 
-	depth, statements, operands, initialized int
+	depth, statements, instructions, operands, initialized int
 
 	location  Location
 	inlinedAt map[point]point // for each place in a source, the call that it was last inlined at
@@ -57,12 +57,12 @@ func (p *parser) peek() token {
 }
 
 // fail records the first error, and returns one to add advice to.
-func (p *parser) fail(at Place, format string, args ...any) *isa.Error {
+func (p *parser) fail(at Place, format string, args ...any) Fault {
 	e := p.Errorf(at, format, args...)
 	if p.err == nil {
 		p.err, p.token = e, token{Place: at}
 	}
-	return e
+	return Fault{e}
 }
 
 func quote(text string) string {
@@ -75,7 +75,7 @@ func quote(text string) string {
 	return strconv.QuoteToASCII(text)
 }
 
-func (p *parser) expected(what string) *isa.Error {
+func (p *parser) expected(what string) Fault {
 	if p.token.kind == endOfFile {
 		return p.fail(p.previous.Place, "the file ends where %s should come", what)
 	}
@@ -254,7 +254,9 @@ func (p *parser) function() *Function {
 	}
 	p.location = Location{}
 	if p.at("{") {
+		p.instructions = 0
 		f.Body = p.block()
+		f.Instructions = p.instructions
 	} else if !p.accept(";") && !p.atDefinition() {
 		p.expect("{")
 	}

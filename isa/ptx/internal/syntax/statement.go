@@ -90,7 +90,7 @@ func (p *parser) instruction() *Instruction {
 		in.Mnemonic += p.advance().text
 	}
 	isCall := in.Mnemonic == "call" || strings.HasPrefix(in.Mnemonic, "call.")
-	p.operands = 0
+	p.operands, p.instructions = 0, p.instructions+1
 	if p.at("}") || p.token.kind == endOfFile {
 		p.expect(";")
 	}

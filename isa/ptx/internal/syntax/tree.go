@@ -3,6 +3,8 @@
 package syntax
 
 import (
+	"fmt"
+
 	"warpline/isa"
 	"warpline/isa/internal/simt/alu"
 )
@@ -30,6 +32,12 @@ func (m *Module) Errorf(at Place, format string, args ...any) *isa.Error {
 	return e
 }
 
+// A Fault is an error that has been recorded, to which advice may yet be added.
+type Fault struct{ Recorded *isa.Error }
+
+// Advise says what the user can do.
+func (f Fault) Advise(format string, args ...any) { f.Recorded.Advice = fmt.Sprintf(format, args...) }
+
 // A Function is an .entry or a .func.
 type Function struct {
 	Place
@@ -39,6 +47,8 @@ type Function struct {
 	// Directives are those between the parameters and the body, such as .maxntid.
 	Directives []Directive
 	Body       *Block // nil in a declaration
+	// Instructions counts those in the body and its inner blocks.
+	Instructions int
 }
 
 // A Directive is a name, without its dot, and some numbers.
