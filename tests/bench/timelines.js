@@ -53,11 +53,19 @@ async function timeMoves(registers, { timeline, cycles }) {
   return times;
 }
 
-function report(what, times, target) {
+function report(what, times, target, processor) {
   const sorted = times.toSorted((a, b) => a - b);
   const [median, high, worst] = [0.5, 0.95, 1].map((share) => sorted[Math.ceil(share * sorted.length) - 1]);
   const cells = [median, high, worst, target].map((time) => time.toFixed(1).padStart(9)).join("");
-  console.log(`  ${what.padEnd(24)}${cells}`);
+  console.log(`  ${what.padEnd(24)}${cells}${processor === undefined ? "" : processor.toFixed(1).padStart(11)}`);
+}
+
+/** Returns a function that gives the main thread's processor time, which a busy machine does not stretch. */
+async function processorClock(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  return async () =>
+    1000 * (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
 }
 
 async function measure(page, files) {
@@ -68,7 +76,7 @@ async function measure(page, files) {
     new PerformanceObserver(note).observe({ type: "longtask" });
   });
   console.log(`  ${warpInstructions} warp instructions, ${cycles} cycles`);
-  console.log(`  ${"milliseconds".padEnd(24)}   median     95th    worst   target`);
+  console.log(`  ${"milliseconds".padEnd(24)}   median     95th    worst   target   mean CPU`);
 
   await page.locator("[data-panel=registers]").click();
   const timeline = await page.locator("warpline-warps").elementHandle();
@@ -78,13 +86,16 @@ async function measure(page, files) {
   report("jump", await move(places), 1000);
   report("step back", await move(Array.from({ length: 40 }, (_, i) => places.at(-1) - 1 - i)), 100);
 
+  const clock = await processorClock(page);
   for (const name of ["warps", "pipeline", "units", "blocks"]) {
     await page.locator(`[data-panel=${name}]`).click();
     await drawn(page);
     const panel = page.locator(`warpline-${name}`);
     await panel.evaluate((panel) => panel.camera.showAll());
     await drawn(page);
-    report(`frame of ${name}`, await panel.evaluate(timeFrames), 16);
+    const start = await clock();
+    const times = await panel.evaluate(timeFrames);
+    report(`frame of ${name}`, times, 16, ((await clock()) - start) / times.length);
     await drawn(page);
   }
   const longest = await page.evaluate(() => Math.max(...globalThis.blocked));

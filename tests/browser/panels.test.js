@@ -9,7 +9,7 @@ const browser = useBrowser();
 const inputs = {
   "a trace": "examples/traces/reduction.traceg.xz",
   PTX: "examples/nvcc/banks.launch.json",
-  HSAIL: "examples/hsail/reduction.launch.json",
+  HSAIL: "examples/hsail/divergence.launch.json",
 };
 
 const screens = {

@@ -170,7 +170,8 @@ test("the units show an initiation interval against a latency", async (t) => {
 test("the blocks come in waves, and a click goes to that SM", async (t) => {
   const files = kernel("mov.u32 %r1, %tid.x;\nadd.u32 %r2, %r1, 1;\nret;", 5, 32);
   const { page, panel } = await embedded(t, "blocks warps", files, {}, 'set="sms=2 block_slots=1"');
-  await says(panel.locator(".caption"), "The grid has 5 blocks and 2 SMs can hold 2 at once, so they make 2.5 waves.");
+  const caption = await panel.locator(".caption").textContent();
+  assert.match(caption, /The grid has 5 blocks and 2 SMs can hold 2 at once, so they make 2.5 waves\./);
   const waves = async (cycle) => (await columnAt(panel, cycle)).map(({ label }) => label.slice(0, 6));
   assert.deepEqual(await waves(4), ["wave 1", "wave 1"]);
   assert.deepEqual(await waves(10), ["wave 2", "wave 2"]);

@@ -64,7 +64,7 @@ const tail: Swatch = {
 const nameOf = ({ x, y, z }: Block) => blockName([x, y, z]);
 
 class BlocksTrack extends RowTrack<Blocks, SMRow> {
-  protected readonly emptiness = "No block has ended.";
+  protected readonly emptiness = "A block is drawn once it has ended, and none has.";
   protected readonly groupWidth = 0;
 
   protected question(window: Window): object {
@@ -79,7 +79,7 @@ class BlocksTrack extends RowTrack<Blocks, SMRow> {
   }
 
   protected rows({ rows }: Blocks): SMRow[] {
-    return rows;
+    return rows.some(({ blocks }) => blocks > 0) ? rows : [];
   }
 
   protected groupName(): [string, string] {
@@ -226,6 +226,6 @@ export class BlocksPanel extends TimelinePanel<BlocksTrack> {
   }
 
   protected override caption(): unknown {
-    return this.tracks[0].hint();
+    return this.hint();
   }
 }

@@ -95,6 +95,10 @@ export class PipelineTrack extends Track {
     return this.#rows.slice(Math.floor(this.#top), Math.ceil(this.#top + this.#capacity));
   }
 
+  get loaded(): boolean {
+    return this.#answer.value !== undefined;
+  }
+
   get ready(): boolean {
     return this.#answer.value !== undefined && this.#answer.value.key === JSON.stringify(this.#question());
   }
@@ -134,7 +138,7 @@ export class PipelineTrack extends Track {
     if (!this.host.boxOf(this)) return;
     const { selection } = this.host.state;
     const { scale } = this.host;
-    const [seen, subject] = [this.#seen, `${this.sm} ${this.#slot} ${this.panel.scope}`];
+    const [seen, subject] = [this.#seen, `${this.sm} ${this.#slot} ${this.panel.scope} ${this.outline?.cycles}`];
     this.#seen = { selection, range: this.host.state.range, subject };
     const fresh = seen?.subject !== subject;
     const shown = this.visible;

@@ -1,6 +1,7 @@
 // The pipeline panel: a row for each instruction that an SM issued, with its stages against time.
 import { html } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import type { Run } from "../state/run.ts";
 import type { Range } from "../state/store.ts";
 import { PipelineTrack, type Scope } from "./pipeline-track.ts";
 import { TimelinePanel } from "./timeline/panel.ts";
@@ -14,7 +15,8 @@ export class PipelinePanel extends TimelinePanel<PipelineTrack> {
   @state() scope: Scope = "all";
 
   protected readonly subject = "The stages of each instruction";
-  #opened = false;
+  /** The run that it has opened on. */
+  #opened?: Run;
   /** The zoom that this panel chose on opening, which it undoes if the user leaves it untouched. */
   #borrowed?: { from: Range; as: Range };
 
@@ -42,8 +44,8 @@ export class PipelinePanel extends TimelinePanel<PipelineTrack> {
   /** A screenful of rows is a sliver of a whole run, so the panel opens zoomed in on them. */
   override draw(): void {
     super.draw();
-    if (this.#opened || !this.tracks[0].ready) return;
-    this.#opened = true;
+    if (this.#opened === this.run || !this.tracks[0].ready) return;
+    this.#opened = this.run;
     const [{ range }, extent] = [this.state, this.#extent()];
     if (!extent || range.to - range.from < this.run.report.cycles || extent.to - extent.from > this.cycles / 2) return;
     this.camera.jump(extent);
@@ -54,7 +56,7 @@ export class PipelinePanel extends TimelinePanel<PipelineTrack> {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     if (this.#borrowed?.as === this.state.range) this.store.set({ range: this.#borrowed.from });
-    [this.#opened, this.#borrowed] = [false, undefined];
+    this.#opened = this.#borrowed = undefined;
   }
 
   /** The wheel scrolls the rows, and time follows them down the diagonal. */

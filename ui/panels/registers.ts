@@ -1,6 +1,6 @@
 // Time travel: the chosen warp as it is at the end of the selected cycle, forwards or backwards. It
 // shows the registers of each lane, the active mask, the divergence stack and the block's shared memory.
-import { html, nothing, type TemplateResult } from "lit";
+import { html, noChange, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { Answer, Panel } from "../state/panel.ts";
 import type { Run } from "../state/run.ts";
@@ -281,7 +281,7 @@ export class RegistersPanel extends Panel {
 
   protected override render(): unknown {
     const [reply, outline, { error }] = [this.#values.value, this.#outline.value, this.#values];
-    if (!outline) return nothing;
+    if (!outline || !(reply || error)) return noChange;
     return html`${this.#controls(outline)}
       ${error ? html`<p class="empty" role="alert">${error.message}</p>` : reply && this.#warp(reply, outline)}`;
   }

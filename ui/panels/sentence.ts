@@ -5,6 +5,7 @@ import type { Store } from "../state/store.ts";
 import { ask, type Explanation } from "./answers.ts";
 import { chooseIssue } from "./choose.ts";
 import { explain, type Phrase } from "./explain.ts";
+import { glossed } from "./term.ts";
 import { type InstructionSet, inWordsOf } from "./words.ts";
 
 export const sentenceStyles = css`
@@ -46,7 +47,15 @@ function phrase(store: Store, isa: InstructionSet, part: Phrase): TemplateResult
   return html`<a role="link" tabindex="0" title="Go to where it issues" @click=${go} @keydown=${onKey}>${code}</a>`;
 }
 
-/** Needs `sentenceStyles`. */
-export function sentence(store: Store, explanation: Explanation, isa: InstructionSet, lanes: number): TemplateResult {
-  return html`<span class="sentence">${explain(explanation, lanes).map((part) => phrase(store, isa, part))}</span>`;
+/** Needs `sentenceStyles`. With `defined`, the terms in its last clause open their definitions. */
+export function sentence(
+  store: Store,
+  explanation: Explanation,
+  isa: InstructionSet,
+  lanes: number,
+  defined = false,
+): TemplateResult {
+  const parts: unknown[] = explain(explanation, lanes).map((part) => phrase(store, isa, part));
+  if (defined) parts.push(glossed(parts.pop() as string, isa));
+  return html`<span class="sentence">${parts}</span>`;
 }

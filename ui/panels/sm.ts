@@ -1,6 +1,6 @@
 // The SM in one cycle: each scheduler's warps, the one that it issues, and every instruction that is
 // in a queue, a unit or the memory system, placed by how far it has come.
-import { html, nothing, type TemplateResult } from "lit";
+import { html, noChange, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Answer, Panel } from "../state/panel.ts";
@@ -161,7 +161,7 @@ export class SMPanel extends Panel {
   protected override render(): unknown {
     const [now, outline, { error }] = [this.#snapshot.value, this.#outline.value, this.#snapshot];
     if (error) return html`<p class="empty" role="alert">${error.message}</p>`;
-    if (!now || !outline) return nothing;
+    if (!now || !outline) return noChange;
     const { schedulers } = outline;
     const present = states.filter((_, state) => now.warps.some((warp) => warp.state === state));
     return html`<header>

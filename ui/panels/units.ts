@@ -289,7 +289,7 @@ export class UnitsPanel extends TimelinePanel<UnitsTrack> {
 
   protected override options(): unknown {
     const [track] = this.tracks;
-    const count = track.outline?.schedulers ?? 1;
+    const count = this.run.loaded.gpu.schedulers;
     if (count === 1) return undefined;
     const choices = Array.from({ length: count }, (_, i) => [i, track.say(`scheduler ${i}`)] as const);
     return chooser("Units of", [...choices, [-1, track.say("all schedulers")]], this.scheduler, (scheduler) => {

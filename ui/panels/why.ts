@@ -1,5 +1,5 @@
 // "Why is this warp waiting?": the selected cycle in a sentence, with what would help.
-import { css, html, nothing, type TemplateResult } from "lit";
+import { css, html, noChange, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { Answer, Panel } from "../state/panel.ts";
 import { ask, type Explanation, type Found, type Outline, outlineOf } from "./answers.ts";
@@ -7,6 +7,7 @@ import { labelled, legendStyles } from "./legend.ts";
 import { explanationFor, sentence, sentenceStyles } from "./sentence.ts";
 import { cssColour, type StateName, stateNames, stateOf } from "./states.ts";
 import { stepper, stepperStyles } from "./stepper.ts";
+import { glossed } from "./term.ts";
 import { blockName, counted, inWordsOf, whole } from "./words.ts";
 
 const remedies: Partial<Record<StateName, string>> = {
@@ -109,9 +110,9 @@ export class WhyPanel extends Panel {
     return html`<div class="columns">
       <div class="story">
         <h3>${labelled(stateOf(x.state), this.run.isa)}</h3>
-        <p>${sentence(this.store, x, this.run.isa, lanes)}</p>
+        <p>${sentence(this.store, x, this.run.isa, lanes, true)}</p>
         <p class="muted">${this.#say(`It is warp ${index} of block ${blockName(block)}, on scheduler ${scheduler}${span}.`)}</p>
-        ${remedy ? html`<p><strong>What helps:</strong> ${this.#say(remedy)}</p>` : nothing}
+        ${remedy ? html`<p><strong>What helps:</strong> ${glossed(this.#say(remedy), this.run.isa)}</p>` : nothing}
       </div>
       ${this.#waits(x)}
     </div>`;
@@ -120,13 +121,13 @@ export class WhyPanel extends Panel {
   protected override render(): unknown {
     const [x, outline, { slot, cycle }] = [this.#why.value, this.#outline.value, this.state.selection];
     if (this.#why.error) return html`<p class="empty" role="alert">${this.#why.error.message}</p>`;
-    if (!outline) return nothing;
+    if (!outline || (slot != null && x === undefined)) return noChange;
     const worst = html`<button @click=${this.#showWorst}>Go to the longest stall</button>`;
     const absent =
       slot == null
         ? "Click a warp in a timeline, at any cycle, to see what it is waiting for."
         : `No warp runs in slot ${slot} in cycle ${whole(cycle)}.`;
     return html`<div class="controls">${stepper(this.store, outline)}${worst}</div>
-      ${x ? this.#account(x, outline.lanes) : x === null || slot == null ? html`<p class="empty">${this.#say(absent)}</p>` : nothing}`;
+      ${x ? this.#account(x, outline.lanes) : html`<p class="empty">${this.#say(absent)}</p>`}`;
   }
 }

@@ -1,13 +1,15 @@
 // The base of the timeline panels. It owns the canvas, the time axis, the cursor and the user's
 // gestures; it knows nothing of what a row is, which is its tracks' business. A frame draws only
 // what has already been answered, so old pixels move at once and new ones follow.
-import { html, nothing, type TemplateResult } from "lit";
+import { html, noChange, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { Panel } from "../../state/panel.ts";
 import type { Explanation } from "../answers.ts";
 import { choose, type Place } from "../choose.ts";
 import { chip, legend, legendStyles } from "../legend.ts";
 import { explanationFor, sentence, sentenceStyles } from "../sentence.ts";
 import { stateOf } from "../states.ts";
+import { glossed } from "../term.ts";
 import { counted, whole } from "../words.ts";
 import { axisHeight, drawAxis, drawCursor, drawKernels, kernelsHeight } from "./axis.ts";
 import { Camera } from "./camera.ts";
@@ -145,6 +147,8 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     if (this.size.x === 0 || !this.isConnected) return;
     const { scale } = this;
     const pen = this.#pen(".plot canvas");
+    // After an edit, the last run's picture stays until the new one's comes, so that nothing blinks.
+    if (this.#awaiting && pen.width === this.size.x && pen.height === this.size.y) return;
     pen.begin(this.size.x, this.size.y);
     drawAxis(pen, scale);
     for (const track of this.#shown) this.#drawTrack(pen, track);
@@ -156,6 +160,10 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     this.#part(".labels").hidden = !this.#shown.some((track) => track.scrolls);
     const answered = this.#shown.every((track) => track.ready || track.error) && this.#minimap.ready;
     this.setAttribute("aria-busy", String(!answered || this.camera.gliding));
+  }
+
+  get #awaiting(): boolean {
+    return !this.tracks[0].loaded && !this.tracks[0].error;
   }
 
   #pen(selector: string): Pen {
@@ -264,7 +272,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
 
   #toolbar(cycles: string): TemplateResult {
     const [track] = this.tracks;
-    const sms = Array.from({ length: track.outline?.sms ?? 1 }, (_, sm) => [sm, `${sm}`] as const);
+    const sms = Array.from({ length: this.run.loaded.gpu.sms }, (_, sm) => [sm, `${sm}`] as const);
     const { from, to } = this.scale.range;
     const all = to - from >= this.cycles;
     const toggle = () => {
@@ -290,6 +298,11 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
     </div>`;
   }
 
+  protected hint(): unknown {
+    const words = this.tracks[0].hint();
+    return guard([words], () => glossed(words, this.run.isa));
+  }
+
   /** What is said under the canvas. */
   protected caption(): unknown {
     const [track] = this.tracks;
@@ -299,7 +312,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
       return html`${chip(stateOf(explanation.state))}${words}`;
     }
     const { slot, cycle } = this.state.selection;
-    if (slot == null || this.#why.value !== null) return html`<span class="muted">${track.hint()}</span>`;
+    if (slot == null || this.#why.value !== null) return html`<span class="muted">${this.hint()}</span>`;
     return html`<span class="muted">${track.say(`Warp slot ${slot} is empty in cycle ${whole(cycle)}.`)}</span>`;
   }
 
@@ -326,7 +339,7 @@ export abstract class TimelinePanel<T extends Track> extends Panel implements Tr
             : nothing
         }
       </div>
-      ${legend([...new Set(this.#shown.flatMap((track) => track.swatches()))], isa)}
+      ${this.#awaiting ? noChange : legend([...new Set(this.#shown.flatMap((track) => track.swatches()))], isa)}
       <p class="caption" tabindex="0" aria-live=${this.state.playing ? "off" : "polite"}>
         ${error ? html`<span role="alert">${error.message}</span>` : this.caption()}
       </p>`;

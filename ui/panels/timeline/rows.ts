@@ -75,6 +75,10 @@ export abstract class RowTrack<Data extends { picture: Picture }, R extends Row>
     return this.#placed;
   }
 
+  get loaded(): boolean {
+    return this.data !== undefined;
+  }
+
   get ready(): boolean {
     return this.#answer.value !== undefined && this.#answer.value.key === JSON.stringify(this.#question());
   }

@@ -1,6 +1,5 @@
 // A track is one run's rows in a timeline panel. A panel has one for the run on screen and, under
 // the same time axis, another for the pinned run.
-import type { TemplateResult } from "lit";
 import { Answer, type Panel } from "../../state/panel.ts";
 import type { Run } from "../../state/run.ts";
 import { type Explanation, type Outline, outlineOf } from "../answers.ts";
@@ -65,7 +64,7 @@ export abstract class Track {
 
   /** The SM in view. A pinned run on a smaller GPU shows its last. */
   get sm(): number {
-    return Math.min(this.host.state.selection.sm, (this.outline?.sms ?? 1) - 1);
+    return Math.min(this.host.state.selection.sm, (this.run?.loaded.gpu.sms ?? 1) - 1);
   }
 
   /** The selected warp's slot. A pinned run has no selection. */
@@ -82,6 +81,8 @@ export abstract class Track {
     return inWordsOf(this.run?.isa, text);
   }
 
+  /** Whether anything has been answered about its run. */
+  abstract get loaded(): boolean;
   /** Whether what is in view has been answered. */
   abstract get ready(): boolean;
   abstract get error(): Error | undefined;
@@ -100,7 +101,7 @@ export abstract class Track {
   abstract transcript(): Transcript;
 
   /** What to say under the canvas while no warp is selected. */
-  abstract hint(): TemplateResult | string;
+  abstract hint(): string;
 
   /** Notes where the user is zooming, for a track whose rows grow as it does. */
   holdAt(_y: number): void {}
