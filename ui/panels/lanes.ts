@@ -116,7 +116,7 @@ export class LanesPanel extends ExamplePanel<Exchange> {
       this.lane = Number((event.target as HTMLInputElement).value);
     };
     const held = ({ name, columns, places }: Matrix) =>
-      html`<li>${name}: <span class="mono">${places[this.lane].map((at) => `(${Math.floor(at / columns)},${at % columns})`).join(" ")}</span></li>`;
+      html`<li>${name}: <span class="mono">${[...new Set(places[this.lane])].map((at) => `(${Math.floor(at / columns)},${at % columns})`).join(" ")}</span></li>`;
     return html`<p>${matrices.length > 2 ? html`The ${this.term("tensor unit")} computes D = A × B + C. ` : nothing}No lane has a
         whole matrix: each cell shows the ${this.term("lane")} whose registers hold that element.</p>
       <label>Lane <input type="range" min="0" max=${warpSize - 1} .value=${`${this.lane}`} @input=${choose}> <b>${this.lane}</b></label>
@@ -141,7 +141,7 @@ export class LanesPanel extends ExamplePanel<Exchange> {
     ) => svg`<g class=${lane === this.lane ? "chosen" : ""} .style=${`--hue: ${Math.floor(lane / 4) * 135 + 200}`}
       @click=${choose(lane)}>${places[lane].map((at) => element(lane, at))}</g>`;
     return html`<figure>
-      <figcaption><b>${name}</b> <span class="muted">${rows} × ${columns}, ${places[0].length} in each lane</span></figcaption>
+      <figcaption><b>${name}</b> <span class="muted">${rows} × ${columns}, ${new Set(places[0]).size} in each lane</span></figcaption>
       <svg width=${columns * cell} viewBox="0 0 ${columns * cell} ${rows * cell}" aria-hidden="true">${order.map(group)}</svg>
     </figure>`;
   }

@@ -61,6 +61,10 @@ export const pictureStyles = css`
     stroke: var(--wl-muted);
     stroke-width: 0.75;
   }
+  .edge {
+    fill: none;
+    stroke: var(--wl-surface);
+  }
   svg .on-used {
     fill: var(--wl-surface);
   }
@@ -126,7 +130,7 @@ export function sectorsPicture(request: Request, warpSize: number, label: string
     const used = ([first, length]: [number, number]) =>
       svg`<rect class="used" x=${x + first * byte} y=${landing} width=${Math.max(length * byte, 1)} height="30" />`;
     return svg`<rect class="wasted" x=${x} y=${landing} width=${width} height="30" />${runsOf(line.used[at]).map(used)}
-      <rect class="outline" x=${x} y=${landing} width=${width} height="30" />
+      <rect class="edge" x=${x} y=${landing} width=${width} height="30" />
       <rect class=${level} x=${x + 0.5} y=${landing + 34} width=${width - 1} height="16" rx="2" />
       <text class="middle" x=${x + width / 2} y=${landing + 46} font-size=${width > 40 ? 11 : 8}>${width > 4.8 * level.length + 2 ? level : ""}</text>`;
   };

@@ -41,11 +41,12 @@ function aboutSectors(request: Request, writes: boolean): string {
     of ${counted(request.lines.length, "cache line")}${writes ? "" : ` (${served.join(", ")})`}. ${cost}`;
 }
 
-function aboutBanks({ lanes, passes: taken, ideal }: Request): string {
-  const banks = new Set(lanes.map(({ column }) => column)).size;
+function aboutBanks({ lanes, bytes, passes: taken, ideal }: Request): string {
+  const banks = new Set(lanes.map(({ column }) => column)).size * Math.ceil(bytes / 4);
   const start = `${counted(lanes.length, "lane")} fall in ${counted(banks, "bank")} of shared memory, and take ${passes(taken)}`;
   if (taken > ideal) return `${start} where ${ideal} would do: a bank conflict. A bank gives one word in each pass.`;
   const shared = new Set(lanes.map(({ address }) => address)).size < lanes.length;
+  if (taken > 1) return `${start}. There is no bank conflict: a pass holds only so many lanes' words.`;
   return `${start}. There is no bank conflict${shared ? ": lanes that need the same word get it together" : ""}.`;
 }
 

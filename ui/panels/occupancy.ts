@@ -55,6 +55,10 @@ export class OccupancyPanel extends KernelPanel {
       .bars td:has(.meter) {
         width: 30%;
       }
+      th .muted {
+        display: inline-block;
+        font-weight: 400;
+      }
       .charts {
         display: grid;
         grid-template-columns: repeat(auto-fit, minmax(250px, 1fr));
@@ -125,7 +129,7 @@ export class OccupancyPanel extends KernelPanel {
     const supply =
       given < blocks
         ? `The grid has only ${counted(inGrid, "block")} for ${counted(sms, "SM")}, so none gets more than ${given}.`
-        : `The grid's ${counted(inGrid, "block")} make ${decimal(inGrid / blocks / sms)} times what the GPU holds at once.`;
+        : `The grid's ${counted(inGrid, "block")} are ${decimal(inGrid / blocks / sms)} times what the GPU holds at once.`;
     return html`<div>
       <h3>${this.term("occupancy", "Occupancy")}: ${percent(achieved, 1)} on average, ${percent(theoretical, 1)} possible</h3>
       <div class="slots" aria-hidden="true">
@@ -148,7 +152,7 @@ export class OccupancyPanel extends KernelPanel {
     const row = ([name, need, allows]: (typeof limits)[number]) => html`<tr class=${allows === blocks ? "limit" : ""}>
       <th scope="row">${this.say(name)} <span class="muted">${this.say(need)}</span></th>
       <td>${meter([Math.min(allows / scale, 1), allows === blocks ? "var(--wl-heat)" : "var(--wl-accent)"])}</td>
-      <td class="number">${whole(allows)}</td><td>${allows === blocks ? "the limit" : ""}</td>
+      <td class="number">${whole(allows)}</td><td>${allows === blocks ? "limit" : ""}</td>
     </tr>`;
     return html`<div><h3>${this.say("Blocks that each resource allows")}</h3><table class="bars"><tbody>${limits.map(row)}</tbody></table></div>`;
   }

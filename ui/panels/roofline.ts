@@ -38,6 +38,17 @@ export class RooflinePanel extends KernelPanel {
         max-width: 640px;
         font-size: 12px;
       }
+      :host {
+        container-type: inline-size;
+      }
+      @container (width < 460px) {
+        .columns > svg {
+          font-size: 16px;
+        }
+      }
+      td {
+        white-space: nowrap;
+      }
       .columns > div {
         max-width: 70ch;
       }
@@ -164,7 +175,7 @@ export class RooflinePanel extends KernelPanel {
     return html`<svg viewBox="0 0 ${plot.width + 10} ${plot.height}" role="img" aria-label="A roofline plot, which the text beside it describes">
       ${x.ticks.map(column)}${y.ticks.map(row)}${levels.map(level)}
       <text x=${plot.right} y=${y.at(work.peak) - 6} text-anchor="end">peak: ${whole(work.peak)}</text>
-      <text x="0" y="11">${this.#noun(work)} in a cycle</text>
+      <text x="0" y="13">${this.#noun(work)} in a cycle</text>
       <text x=${(plot.left + plot.right) / 2} y=${plot.height - 5} text-anchor="middle">${this.#noun(work)} for each byte</text>
     </svg>`;
   }

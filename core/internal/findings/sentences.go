@@ -128,7 +128,7 @@ func unitAdvice(unit gpu.Unit) string {
 	case gpu.Shuffle:
 		return "Combine more values within each thread before the lanes exchange them."
 	default:
-		return "The kernel is near this unit's peak. Only less arithmetic, or a narrower type, makes it faster."
+		return "Do less arithmetic, or do it in a narrower type."
 	}
 }
 

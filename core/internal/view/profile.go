@@ -100,7 +100,7 @@ func occupancyOf(run *replay.Run, p kernelParams) (*occupancyCurves, error) {
 	c := run.Config
 	curve := func(from, to, step int, set func(*isa.Kernel, int)) []point {
 		points := []point{}
-		for value := from; value <= to; value += step * (1 + (to-from)/step/mostPoints) {
+		for value := from; value <= to; value += step * (1 + (to-from-1)/step/mostPoints) {
 			other := *k.Launch
 			set(&other, value)
 			fits, _ := c.Occupancy(&other) // with no warps, if it fails
@@ -112,7 +112,7 @@ func occupancyOf(run *replay.Run, p kernelParams) (*occupancyCurves, error) {
 	return &occupancyCurves{
 		WarpSize:  size,
 		Threads:   curve(size, c.BlockThreads, size, func(k *isa.Kernel, n int) { k.Block = isa.Dim{n, 1, 1} }),
-		Registers: curve(1, c.RegistersPerThread, 1, func(k *isa.Kernel, n int) { k.Registers = n }),
+		Registers: curve(0, c.RegistersPerThread, 1, func(k *isa.Kernel, n int) { k.Registers = n }),
 		Shared:    curve(0, c.Shared.KiB<<10, 1<<10, func(k *isa.Kernel, n int) { k.SharedBytes = n }),
 	}, nil
 }

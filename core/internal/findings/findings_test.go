@@ -1,0 +1,170 @@
+package findings_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"warpline/core"
+	"warpline/core/internal/findings"
+)
+
+// A kernel is a body of CUDA, from line 2, in which i is the thread's place in the grid.
+type kernel struct {
+	body            string
+	blocks, threads int
+	set             []string
+}
+
+func (k kernel) load(t *testing.T, file string, options core.Options) *core.Simulation {
+	t.Helper()
+	source := "__global__ void k(float *a, float *b, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x;\n" + k.body + "\n}"
+	launch := fmt.Sprintf(`{"version": 1, "program": %q, "grid": [%d], "block": [%d], "args": [
+		{"name": "a", "type": "f32", "count": 262144}, {"name": "b", "type": "f32", "count": 262144},
+		{"name": "n", "type": "s32", "value": 64}]}`, file, k.blocks, k.threads)
+	files := core.Files(map[string]core.File{file: strings.NewReader(source), "k.launch.json": strings.NewReader(launch)})
+	options.Set = k.set
+	sim, err := core.Load(t.Context(), files, "k.launch.json", options)
+	require.NoError(t, err)
+	t.Cleanup(sim.Close)
+	return sim
+}
+
+func (k kernel) findings(t *testing.T) []findings.Finding {
+	t.Helper()
+	report, err := k.load(t, "k.cu", core.Options{GPU: "h100"}).Run(t.Context())
+	require.NoError(t, err)
+	return report.Kernels[0].Findings
+}
+
+const (
+	arithmetic = "float v = i, w = 1; for (int r = 0; r < 8 * n; r++) v = v * 0.5f + 1, w = w * 0.5f + v; b[i] = w;"
+	chase      = "int at = i; for (int r = 0; r < 8; r++) at += a[at] + 8192; b[i] = at;"
+)
+
+var fourSMs = []string{"sms=4"}
+
+func TestEachCauseLeadsInAKernelMadeForIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		kernel
+		kind findings.Kind
+		says string
+	}{
+		"blocks of eight threads": {kernel{arithmetic, 64, 8, fourSMs}, findings.PartialWarps, "leaves 24 lanes"},
+		"an array indexed at run time": {
+			kernel{"float c[64] = {};\nfor (int r = 0; r < n; r++) c[(i + r) % n] += r;\nb[i] = c[i % n];", 8, 256, fourSMs},
+			findings.LocalMemory, "line 3 of k.cu",
+		},
+		"one warp works while its block waits": {
+			kernel{"int v = i; for (int r = 0; r < 8; r++) { if (threadIdx.x < 32) v += a[v] + 8192;\n__syncthreads(); } b[i] = v;", 4, 1024, fourSMs},
+			findings.Barriers, "barrier on line 3",
+		},
+		"one counter in shared memory": {
+			kernel{"__shared__ int c[2];\nfor (int r = 0; r < n; r++) atomicAdd(&c[r % 2], i);", 4, 256, fourSMs},
+			findings.SharedAtomics, "line 3 of k.cu takes 32 passes",
+		},
+		"one block runs long": {
+			kernel{"if (blockIdx.x == 0) { " + arithmetic + " }", 4, 1024, fourSMs}, findings.Tail, "4 blocks for 4 SMs",
+		},
+		"shared memory leaves room for one block": {
+			kernel{chase, 32, 64, []string{"sms=4", "launch.sharedBytes=200000"}}, findings.FewWarps, "200,000 bytes of shared memory",
+		},
+		"registers leave room for few blocks": {
+			kernel{chase, 32, 128, []string{"sms=4", "launch.registers=255"}}, findings.FewWarps, "255 registers",
+		},
+		"a full SM chases pointers": {kernel{chase, 8, 1024, fourSMs}, findings.MemoryLatency, "Even with 64 warps"},
+		"a copy on a slow DRAM": {
+			kernel{"b[i] = a[i];", 256, 256, []string{"dram.gb_per_second=40"}}, findings.DRAMBandwidth, "GB/s of the 40",
+		},
+		"doubles on a narrow unit": {
+			kernel{"double v = i; for (int r = 0; r < n; r++) v = v * 0.5 + 1; b[i] = v;", 4, 512, []string{"sms=4", "units.fp64.interval=64"}},
+			findings.SaturatedUnit, "FP64 unit",
+		},
+		"many blocks with nothing to do": {kernel{"", 4000, 32, nil}, findings.BlockRate, "4,000 blocks"},
+		"next to nothing":                {kernel{"b[i] = 1;", 1, 32, nil}, findings.ColdStart, "Some costs are fixed"},
+		"a fence after each store": {
+			kernel{"for (int r = 0; r < n; r++) { b[i] = r;\n__threadfence(); }", 1, 32, nil}, findings.Fences, "fence on line 3",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			found := c.findings(t)
+			require.Equal(t, c.kind, found[0].Kind, "%+v", found)
+			assert.Contains(t, found[0].Text, c.says)
+		})
+	}
+}
+
+func TestAWellTunedKernelIsOnlyToldItsBound(t *testing.T) {
+	for _, tuned := range []kernel{
+		{arithmetic, 8, 1024, fourSMs},
+		{"b[i] = a[i];", 256, 256, []string{"dram.gb_per_second=40"}},
+		// A guard that is false in every lane is no divergence, and a broadcast no conflict.
+		{"__shared__ float s[64]; if (threadIdx.x < 64) s[threadIdx.x] = i; __syncthreads(); float v = 0;" +
+			"for (int r = 0; r < 8 * n; r++) { if (threadIdx.x < 512) v += 1; v += s[r % 64]; } b[i] = v;", 8, 1024, fourSMs},
+	} {
+		for _, f := range tuned.findings(t) {
+			assert.True(t, f.Bound, "%s: %+v", tuned.body, f)
+		}
+	}
+}
+
+func TestAGridIsTooSmallOnlyIfMoreSMsWouldHelp(t *testing.T) {
+	assert.Contains(t, kinds(kernel{arithmetic, 1, 1024, nil}.findings(t)), findings.SmallGrid)
+	assert.NotContains(t, kinds(kernel{arithmetic, 1, 32, nil}.findings(t)), findings.SmallGrid)
+}
+
+func TestAFaultThatIsHiddenComesLast(t *testing.T) {
+	found := kernel{"float x = a[8 * i];\n" + arithmetic + " b[i] += x;", 8, 1024, fourSMs}.findings(t)
+	last := found[len(found)-1]
+	assert.True(t, found[0].Bound)
+	assert.Equal(t, findings.Uncoalesced, last.Kind)
+	assert.Contains(t, last.Text, "It costs little in this run")
+	assert.Equal(t, 2, last.At.Source.Line)
+}
+
+func TestOnlyATimedKernelThatEndedHasFindings(t *testing.T) {
+	k := kernel{chase, 1, 32, nil}
+	report, err := k.load(t, "k.cu", core.Options{Functional: true}).Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []findings.Finding{}, report.Kernels[0].Findings)
+
+	sim := k.load(t, "k.cu", core.Options{})
+	_, err = sim.Step(t.Context(), 1000)
+	require.NoError(t, err)
+	report, err = sim.Report(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []findings.Finding{}, report.Kernels[0].Findings)
+}
+
+func TestHSAILIsToldInAMDsWords(t *testing.T) {
+	found := findingsOf(t, "../../../public/examples/hsail/divergence.launch.json", core.Options{})
+	require.Equal(t, findings.Divergence, found[0].Kind)
+	assert.Regexp(t, `on line \d+ runs with \d+ of 64 lanes`, found[0].Text)
+	assert.Contains(t, found[0].Advice, "work-items of a wavefront")
+}
+
+func TestFindingsAreWellFormedOnEveryGPU(t *testing.T) {
+	launches, err := filepath.Glob("../../../public/examples/*.launch.json")
+	require.NoError(t, err)
+	require.NotEmpty(t, launches)
+	for _, launch := range launches {
+		for _, gpu := range []string{"teaching", "rtx2060", "h100", "gcn"} {
+			found := findingsOf(t, launch, core.Options{GPU: gpu})
+			require.NotEmpty(t, found)
+			var total float64
+			for _, f := range found {
+				assert.Regexp(t, `^[A-Z][^{%]*(\d%[^{%]*)?\.$`, f.Text, "%s on %s", launch, gpu)
+				assert.NotContains(t, f.Text, "in this kernel", "%s on %s", launch, gpu)
+				assert.GreaterOrEqual(t, f.Share, 0.0)
+				if f.Kind != findings.SmallGrid {
+					total += f.Share
+				}
+			}
+			assert.LessOrEqual(t, total, 1.002, "%s on %s", launch, gpu)
+		}
+	}
+}

@@ -1,0 +1,47 @@
+// Walks through docs/guide.md in Chromium, and saves its pictures. Run it after ./build.sh.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { findChromium } from "./browsers.js";
+import { dist, root } from "./project.js";
+import { serve } from "./static-server.js";
+
+const site = await serve(dist);
+const browser = await chromium.launch({ executablePath: findChromium() });
+const page = await browser.newPage({ viewport: { width: 1100, height: 760 } });
+page.setDefaultTimeout(120_000);
+
+/**
+ * Saves part of the page, once nothing on it is busy.
+ * @param {string} name
+ * @param {string} selector
+ */
+async function save(name, selector) {
+  await page.locator('warpline-sim[status="ready"]').waitFor();
+  await page.mouse.move(0, 0);
+  do await page.waitForTimeout(1000);
+  while ((await page.locator('[aria-busy="true"]').count()) > 0);
+  await page.locator(selector).screenshot({ path: join(root, "docs/pictures", `guide-${name}.png`) });
+}
+
+try {
+  await page.goto(new URL("?example=transpose", site.url).href);
+  await save("findings", "warpline-dock[area=detail]");
+
+  await page.locator("warpline-headline").getByRole("button", { name: "See the banks" }).click();
+  await save("line", ".bench");
+  await save("banks", "warpline-memory");
+
+  await page.getByRole("button", { name: "Pin", exact: true }).click();
+  const source = readFileSync(join(root, "public/examples/transpose.cu"), "utf8");
+  await page.locator(".main .cm-content").focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(source.replace("PAD = 0", "PAD = 1"));
+  await page.locator("[data-panel=memory]").click();
+  await save("padded", "warpline-memory");
+  await page.locator("[data-panel=compare]").click();
+  await save("compare", "warpline-compare");
+} finally {
+  await browser.close();
+  site.close();
+}
