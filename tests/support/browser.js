@@ -1,5 +1,8 @@
 // The browser tests' harness: one Chromium and one server for a test file, and a fresh profile for each test.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, before } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
@@ -78,10 +81,14 @@ export async function settled(page, selector = "warpline-sim") {
 
 /** Gives files to the page's file input: paths, or an object of contents by name. */
 export async function openFiles(page, files) {
-  const payload = Array.isArray(files)
-    ? files
-    : Object.entries(files).map(([name, data]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(data) }));
-  await page.locator("input[type=file]").first().setInputFiles(payload);
+  let paths = files;
+  if (!Array.isArray(files)) {
+    const folder = mkdtempSync(join(tmpdir(), "warpline-"));
+    page.once("close", () => rmSync(folder, { recursive: true }));
+    paths = Object.keys(files).map((name) => join(folder, name));
+    for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
+  }
+  await page.locator("input[type=file]").first().setInputFiles(paths);
   return settled(page);
 }
 
