@@ -141,6 +141,16 @@ func (f *function) load(r reg, reader *node, perLane bool) []*instruction {
 		}
 		return code
 	}
+	if r == f.laneOffset {
+		var code []*instruction
+		var last []reg
+		for _, name := range []string{"S2R", "LOP3", "SHF", "IMAD.WIDE", "SHF", "SHF"} {
+			i := add(reader, name, opcodes[name], last, []reg{f.temporary(32)})
+			i.purpose, last, code = "the lane's place in a fragment", i.writes, append(code, i)
+		}
+		code[len(code)-1].writes = []reg{r}
+		return code
+	}
 	i := add(reader, "ULDC", isa.Uniform, nil, []reg{r})
 	if perLane {
 		i.name, i.opcode = "LDC", isa.LoadConstant

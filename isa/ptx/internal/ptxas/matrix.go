@@ -20,7 +20,7 @@ func (s *selector) matrix(n *node) bool {
 	case n.Has("load"):
 		s.matrixLoad(n)
 	default:
-		return false
+		s.addressFragment(n, s.single(n, "ST", isa.Store, s.listed(n)))
 	}
 	return true
 }
@@ -60,16 +60,10 @@ func (s *selector) matrixLoad(n *node) {
 		}
 		distinct = distinct[:4]
 	}
-	if n.Has("shared") {
+	if s.addressFragment(n, load); n.Has("shared") {
 		return
 	}
-	code := []*instruction{}
-	for _, name := range []string{"IADD3", "IADD3.X", "IMAD.WIDE"} {
-		address := []reg{s.temporary(64)}
-		code = append(code, &instruction{name: name, opcode: opcodes[name], reads: load.reads, writes: address, node: n})
-		load.reads = address
-	}
-	load.name, n.code = "LDG", append(code, load)
+	load.name = "LDG"
 	if !halves || n.Has("a") == n.Has("row") {
 		return
 	}
@@ -78,4 +72,25 @@ func (s *selector) matrixLoad(n *node) {
 		load.writes[i] = s.temporary(32)
 		n.code = append(n.code, &instruction{name: "MOVM", opcode: isa.Shuffle, reads: load.writes[i : i+1 : i+1], writes: []reg{r}, node: n})
 	}
+}
+
+// addressFragment puts before an access the instructions by which each lane finds its own part.
+func (s *selector) addressFragment(n *node, access *instruction) {
+	if n.Has("shared") {
+		access.reads = append(access.reads, s.laneOffset)
+		return
+	}
+	address := []reg{s.laneOffset}
+	if len(n.Reads) > 0 { // the address is the first thing that it reads
+		address = append(address, s.valueOf(simt.R(n.Reads[0])).regs...)
+	}
+	n.code = nil
+	for _, name := range []string{"IADD3", "IADD3.X", "IMAD.WIDE"} {
+		i := &instruction{name: name, opcode: opcodes[name], reads: address, writes: []reg{s.temporary(64)}, node: n}
+		n.code, address = append(n.code, i), slices.Clip(i.writes)
+	}
+	if access.opcode == isa.Load {
+		access.reads = nil
+	}
+	access.reads, n.code = append(access.reads, address...), append(n.code, access)
 }

@@ -56,6 +56,8 @@ type function struct {
 	wide []bool
 	// window stands for the address at which the block's shared memory starts.
 	window reg
+	// laneOffset stands for where a lane's part of a wmma fragment lies.
+	laneOffset reg
 }
 
 // A block is a basic block.

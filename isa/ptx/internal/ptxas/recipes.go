@@ -52,7 +52,7 @@ var opcodes = map[string]isa.Opcode{
 	"FADD": isa.FloatAdd, "FMUL": isa.FloatMul, "FFMA": isa.FloatFMA,
 	"FSETP": isa.FloatSelect, "FSEL": isa.FloatSelect, "FCHK": isa.FloatSelect, "HADD2.F32": isa.Half,
 	"DMUL": isa.Double, "DFMA": isa.Double, "DSETP": isa.Double, "MUFU.RCP": isa.Rcp, "MUFU.RSQ": isa.Rsqrt,
-	"BRA": isa.Branch, "BSSY": isa.Converge, "BSYNC": isa.Converge, "LDS": isa.Load, "ATOMS": isa.Atomic,
+	"S2R": isa.Special, "BRA": isa.Branch, "BSSY": isa.Converge, "BSYNC": isa.Converge, "LDS": isa.Load, "ATOMS": isa.Atomic,
 }
 
 func steps(recipe string) []string { return strings.Split(recipe, "; ") }

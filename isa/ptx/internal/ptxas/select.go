@@ -55,7 +55,8 @@ func (f *function) selectInstructions() {
 	}
 	s.loops, s.looping = f.outerLoops()
 	f.wide, f.window = f.wideRegisters(), f.temporary(0)
-	f.constants[f.window] = true
+	f.laneOffset = f.temporary(64)
+	f.constants[f.window], f.constants[f.laneOffset] = true, true
 	for _, b := range f.blocks {
 		s.block = b
 		for _, n := range b.nodes {

@@ -55,6 +55,8 @@ func arithmetic(b *block) (count int) {
 	for _, n := range b.nodes {
 		if recipe := expansion(n, func(int) bool { return false }); recipe != "" {
 			count += len(steps(recipe))
+		} else if n.is("wmma") {
+			count += len(n.Dst) / 2 // one for each distinct register, about
 		} else if n.access() == nil && !n.is("mov", "cvta", "bar", "barrier") && !n.Has("wide") {
 			count++
 		}
