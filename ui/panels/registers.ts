@@ -214,11 +214,12 @@ export class RegistersPanel extends Panel {
 
   #registers(values: Values, binary: ArrayBuffer, lanes: number): TemplateResult {
     const { last, operands, registers, matching } = values;
+    const apart = operands.length > 0 && matching > pageRegisters && !this.filter;
     const heading = (lane: number) =>
       html`<th scope="col" class=${!last || hasLane(last, lane) ? "" : "idle"}>${lane}</th>`;
     const group = (name: string, list: Register[]) =>
       html`<tbody>
-        <tr class="group"><th scope="rowgroup" colspan=${lanes + 2}><span>${name}</span></th></tr>
+        <tr class="group" ?hidden=${!name}><th scope="rowgroup" colspan=${lanes + 2}><span>${name}</span></th></tr>
         ${list.map((register) => this.#register(register, values, binary))}
       </tbody>`;
     const go = (first: number) => {
@@ -230,8 +231,8 @@ export class RegistersPanel extends Panel {
           <th scope="col">Register</th><th scope="col" class="note">Lane</th>
           ${Array.from({ length: lanes }, (_, lane) => heading(lane))}
         </tr></thead>
-        ${operands.length > 0 && matching > pageRegisters && !this.filter ? group("Operands of that instruction", operands) : nothing}
-        ${group(matching > 0 ? (this.filter ? "Found" : "All") : "No register has that name", registers)}
+        ${apart ? group("Operands of that instruction", operands) : nothing}
+        ${group(matching > 0 ? (apart ? "All" : "") : "No register has that name", registers)}
       </table></div>`;
   }
 

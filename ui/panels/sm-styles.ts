@@ -59,6 +59,7 @@ export const diagramStyles = css`
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(42px, 1fr));
     gap: 3px;
+    min-height: 32px;
     margin: 5px 0 12px;
   }
   .slot {

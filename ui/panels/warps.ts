@@ -63,7 +63,7 @@ class WarpsTrack extends RowTrack<Warps, WarpRow> {
   protected groupName(row: WarpRow): [string, string] {
     if (this.panel.grouping === "scheduler") return [this.say("scheduler"), `${row.scheduler}`];
     const stay = row.stays.find(({ end }) => end > this.#moment) ?? row.stays.at(-1);
-    return stay ? [this.say("block"), blockName([stay.x, stay.y, stay.z])] : ["", ""];
+    return stay ? [this.say("block"), blockName([stay.x, stay.y, stay.z])] : [this.say("block slot"), `${row.group}`];
   }
 
   protected heights(): Heights {

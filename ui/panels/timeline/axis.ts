@@ -49,15 +49,17 @@ export const kernelsHeight = 18;
 
 /** Names each kernel in a strip at the top of a box, and marks where it starts. */
 export function drawKernels(pen: Pen, scale: Scale, outline: Outline, box: Box): void {
-  const { muted, raised, text } = pen.colours;
+  const { border, muted, raised, text } = pen.colours;
   const shown = outline.kernels.filter(({ start, end }) => scale.shows(start, end));
   pen.within({ ...box, left: scale.left }, () => {
     for (const { name, start, end } of shown) {
       const [left, right] = [Math.max(scale.x(start), scale.left), Math.min(scale.x(end), scale.right)];
-      if (right - left < 3) continue;
-      pen.fill(left, box.top + 2, right - 1, box.top + kernelsHeight - 1, raised);
+      if (right - left < 2) continue;
+      pen.fill(left, box.top + 2, right - 1, box.top + kernelsHeight - 1, right - left < 24 ? border : raised);
       pen.text(name, left + 5, box.top + kernelsHeight / 2, { colour: text, mono: true, room: right - left - 10 });
-      if (start > 0) pen.fill(scale.x(start) - 1, box.top + 2, scale.x(start), box.bottom, muted);
+      // Lines that close together would hide the rows.
+      if (start > 0 && shown.length * 24 < scale.right - scale.left)
+        pen.fill(scale.x(start) - 1, box.top + 2, scale.x(start), box.bottom, muted);
     }
   });
 }

@@ -52,7 +52,7 @@ export class Minimap {
       const right = scale.x(track.outline?.cycles ?? 0);
       pen.within({ left: scale.left, top, right, bottom }, () => answer.value?.drawRow(pen, scale, 0, from, to));
       const kernels = track.outline?.kernels ?? [];
-      if (kernels.length * 4 > scale.right - scale.left) continue;
+      if (kernels.length * 12 > scale.right - scale.left) continue;
       for (const { start } of kernels.slice(1))
         pen.fill(scale.x(start), from, scale.x(start) + 1, to, pen.colours.text);
     }
