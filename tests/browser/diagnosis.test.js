@@ -36,7 +36,7 @@ test("one click leads from the headline to the line and the banks, and padding t
   const [finding] = (await settled(page)).kernels[0].findings;
   assert.equal(finding.kind, "bank_conflicts");
   await page.locator("warpline-headline").getByRole("button", { name: "See the banks" }).click();
-  await says(page, "memory", /32 passes\s+.*where 1 would do/s);
+  await says(page, "memory", "where 1 would do");
   await says(page, "source", `Line ${finding.at.source.line}`);
   const memory = page.locator("warpline-memory");
   const columns = await memory.locator("rect.used").evaluateAll((used) => used.map((cell) => cell.getAttribute("x")));

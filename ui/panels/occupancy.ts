@@ -145,14 +145,14 @@ export class OccupancyPanel extends KernelPanel {
     const limits = [
       ["Warp slots", `${warps / blocks} for a block`, byWarps],
       ["Registers", `${registers} for a thread`, byRegisters],
-      ["Shared memory", `${size(sharedBytes)} for a block`, byShared],
+      ["Shared memory", `${size(sharedBytes)} for a block`, sharedBytes > 0 ? byShared : Number.POSITIVE_INFINITY],
       ["Block slots", "1 for a block", byBlocks],
     ] as const;
     const scale = Math.min(Math.max(byWarps, byRegisters, byShared, byBlocks), 4 * blocks);
     const row = ([name, need, allows]: (typeof limits)[number]) => html`<tr class=${allows === blocks ? "limit" : ""}>
       <th scope="row">${this.say(name)} <span class="muted">${this.say(need)}</span></th>
       <td>${meter([Math.min(allows / scale, 1), allows === blocks ? "var(--wl-heat)" : "var(--wl-accent)"])}</td>
-      <td class="number">${whole(allows)}</td><td>${allows === blocks ? "limit" : ""}</td>
+      <td class="number">${Number.isFinite(allows) ? whole(allows) : "any"}</td><td>${allows === blocks ? "limit" : ""}</td>
     </tr>`;
     return html`<div><h3>${this.say("Blocks that each resource allows")}</h3><table class="bars"><tbody>${limits.map(row)}</tbody></table></div>`;
   }
