@@ -12,7 +12,7 @@ const (
 )
 
 // maxBlockBands is the most bands in a picture of blocks, over all its rows.
-const maxBlockBands = 1100
+const maxBlockBands = 550
 
 // blocksView has a row for each SM, with a band for each of its block slots or, where they are too
 // many, for an even sample of them.
