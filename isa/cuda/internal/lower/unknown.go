@@ -36,7 +36,7 @@ func (c *compiler) unknownName(s *scope, name *syntax.Name) {
 			}
 		}
 	}
-	var known []string
+	known := []string{"int", "float", "double", "unsigned", "return", "__shared__", "__global__", "__device__"}
 	for ; s != nil && len(name.Parts) == 1; s = s.parent {
 		known = append(known, slices.Sorted(maps.Keys(s.symbols))...)
 	}
@@ -44,7 +44,6 @@ func (c *compiler) unknownName(s *scope, name *syntax.Name) {
 	if strings.HasPrefix(text, "__") || len(name.Parts) > 1 {
 		advice = "check its spelling; if it is part of CUDA, " + source.UseNvcc
 	}
-	known = append(known, "int", "float", "double", "unsigned", "return", "__shared__", "__global__", "__device__")
 	source.Fail(name.Pos, didYouMean(text, known, advice), "%s is not declared", text)
 }
 

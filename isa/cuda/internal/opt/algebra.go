@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math"
+	"slices"
 
 	"warpline/isa/cuda/internal/ir"
 )
@@ -94,6 +95,36 @@ func (s *simplifier) sumOrProduct(v, x, y *ir.Value) *ir.Value {
 		return s.with(v.Op, x.Args[0], x.Args[1].Imm+y.Imm, v.Flags&x.Flags)
 	case v.Op == ir.PtrAdd && withConst(x, ir.PtrAdd): // the constant goes last, where an instruction can hold it
 		return s.make(ir.PtrAdd, v.Type, s.make(ir.PtrAdd, v.Type, x.Args[0], y), x.Args[1])
+	case v.Op == ir.Mul && log2(y) > 0 && withConst(x, ir.And):
+		return s.scaledMask(x.Args[0], x.Args[1].Imm, y.Imm)
+	case v.Op == ir.Add && !y.IsConst():
+		return s.reassociate(v)
+	}
+	return nil
+}
+
+// scaledMask rewrites ((x + c) & mask) * scale, an index into a ring, so that the copies of an
+// unrolled loop share x * scale. It returns nil for anything else.
+func (s *simplifier) scaledMask(x *ir.Value, mask, scale int64) *ir.Value {
+	if !withConst(x, ir.Add) {
+		return nil
+	}
+	return s.with(ir.And, s.with(ir.Add, s.with(ir.Mul, x.Args[0], scale, 0), x.Args[1].Imm*scale, 0), mask*scale, 0)
+}
+
+// reassociate turns a + (b + c) into (a + b) + c if a + b is already at hand.
+func (s *simplifier) reassociate(v *ir.Value) *ir.Value {
+	for i, inner := range v.Args {
+		if !withConst(inner, ir.Add) {
+			continue
+		}
+		probe := ir.Value{Op: ir.Add, Type: v.Type, Args: []*ir.Value{v.Args[1-i], inner.Args[0]}}
+		if probe.Args[0].ID > probe.Args[1].ID {
+			slices.Reverse(probe.Args)
+		}
+		if sum := *s.table.find(&probe); sum != nil && sum.Block.Dominates(s.block) {
+			return s.with(ir.Add, sum, inner.Args[1].Imm, v.Flags&inner.Flags&sum.Flags)
+		}
 	}
 	return nil
 }

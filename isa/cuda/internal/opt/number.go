@@ -103,18 +103,22 @@ func implies(known *ir.Value, value bool, cond *ir.Value, depth int) bool {
 	return known == cond
 }
 
-// simplifyPhis replaces each phi that has only one value to choose from, or repeats its neighbour.
+// simplifyPhis replaces each phi that has only one value to choose from, or repeats another.
 func simplifyPhis(b *ir.Block) (changed bool) {
-	for i, phi := range b.Phis {
+	if len(b.Phis) == 0 {
+		return false
+	}
+	table := valueTable{slots: make([]*ir.Value, tableSize(len(b.Phis)))}
+	for _, phi := range b.Phis {
 		if phi.Gone() {
 			continue
 		}
 		phi.Resolve()
 		only := soleArgument(phi)
-		for _, other := range b.Phis[max(0, i-8):i] {
-			if only == nil && !other.Gone() && slices.Equal(other.Args, phi.Args) {
-				only = other
-			}
+		if found := table.find(phi); only == nil && *found == nil {
+			*found = phi
+		} else if only == nil {
+			only = *found
 		}
 		if only != nil {
 			phi.ReplaceWith(only)

@@ -47,7 +47,7 @@ func (r *reducer) linear(v *ir.Value, exact bool, depth int) bool {
 		return true
 	}
 	if step, next := stepOf(r.Loop, v); step != nil {
-		return !exact || next.Flags&ir.NoWrap != 0
+		return next.Flags&ir.NoWrap != 0 || !exact && (step.IsConst() || next.Op == ir.PtrAdd)
 	}
 	if depth == 0 {
 		return false

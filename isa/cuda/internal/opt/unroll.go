@@ -252,4 +252,9 @@ func (p plan) unrollPartly() {
 		current[i].Args = append(current[i].Args, following[i])
 		phi.Args[0] = between.NewPhi(phi.Type, first[i], following[i])
 	}
+
+	b.Block = p.Latch // what is left over is counted down too, so the loop's own counter may die
+	remaining := p.Header.NewPhi(zero.Type, over)
+	remaining.Args = append(remaining.Args, b.With(ir.Add, remaining, -1))
+	p.Latch.Control, p.Latch.Succs = b.Compare(ir.NotEqual, remaining.Args[1], zero), []*ir.Block{p.Header, exit}
 }
