@@ -19,6 +19,8 @@ func TestCodeResemblesNvccs(t *testing.T) {
 		counts     map[string]int
 	}{
 		{"fused multiply-add", inKernel("a[0] = a[1] * a[2] + a[3] * a[4];"), map[string]int{"fma.rn.f32": 1, "mul.f32": 1}},
+		{"no fusing of a product that is needed by itself", inKernel("float p = a[0] * a[1]; a[2] = p; a[3] = p + a[4];"), map[string]int{"fma": 0}},
+		{"the product loaded first is fused", inKernel("float x = a[0], y = a[1]; a[2] = y * y + x * x;"), map[string]int{"fma.rn.f32 \t%f4, %f1, %f1": 1}},
 		{"no fusing when told not to", inKernel("a[0] = __fmul_rn(a[1], a[2]) + a[3];"), map[string]int{"fma": 0}},
 		{"a double constant costs double arithmetic", inKernel("a[0] *= 0.1; a[1] *= 0.5;"), map[string]int{"mul.f64": 1, "mul.f32": 1}},
 		{"constant indexes keep an array in registers", inKernel("float x[8]; for (int i = 0; i < 8; i++) x[i] = a[i]; a[n] = x[3];"),

@@ -126,7 +126,7 @@ func TestLimits(t *testing.T) {
 	}
 	t.Run("unrolling", func(t *testing.T) {
 		g := compiled(t, inKernel("#pragma unroll\nfor (int i = 0; i < 1 << 30; i++) a[i] = i;"), cuda.Options{})
-		assert.Equal(t, 4, strings.Count(g.result.PTX, "st.global"))
+		assert.Equal(t, 16, strings.Count(g.result.PTX, "st.global"))
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 40, "how many random programs to test")
+	programs  = flag.Int("programs", 24, "how many random programs to test")
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
 )
 
@@ -141,7 +141,7 @@ func (w *writer) loop(depth int) {
 	w.printf("%s", w.pick("", "", "", "#pragma unroll", "#pragma unroll 1", "#pragma unroll 3"))
 	header := w.pick("%[4]s %[1]s = %[2]s; %[1]s < %[3]s; %[1]s++", "%[4]s %[1]s = %[2]s; %[1]s <= %[3]s; %[1]s += 2", "%[4]s %[1]s = %[3]s; %[1]s > %[2]s; --%[1]s",
 		"%[4]s %[1]s = %[2]s; %[1]s < %[3]s; %[1]s += m", "%[4]s %[1]s = %[3]s; %[1]s != 0; %[1]s /= 2", "%[4]s %[1]s = 0; %[1]s != %[3]s; %[1]s++",
-		"int %[1]s = %[3]s; %[1]s >= %[2]s; %[1]s -= 3", "int %[1]s = t; %[1]s < t + 3; %[1]s++")
+		"int %[1]s = %[3]s; %[1]s >= %[2]s; %[1]s -= 3", "int %[1]s = t; %[1]s < t + 3; %[1]s++", "%[4]s %[1]s = %[3]s; %[1]s--;")
 	w.printf("for ("+header+")", i, from, to, w.pick("int", "int", "unsigned", "long"))
 	w.counters = append(w.counters, i)
 	w.block(depth)

@@ -2,12 +2,12 @@
 
 typedef signed char int8_t;
 typedef short int16_t;
-typedef int int32_t;
-typedef long int64_t, ptrdiff_t, intptr_t, ssize_t, clock_t;
+typedef int int32_t, int_least32_t;
+typedef long int64_t, int_fast32_t, int_fast64_t, intmax_t, ptrdiff_t, intptr_t, ssize_t, clock_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t, ushort;
-typedef unsigned int uint32_t, uint;
-typedef unsigned long uint64_t, size_t, uintptr_t, ulong;
+typedef unsigned int uint32_t, uint_least32_t, uint;
+typedef unsigned long uint64_t, uint_fast32_t, uint_fast64_t, uintmax_t, size_t, uintptr_t, ulong;
 
 struct uint3 { unsigned x, y, z; };
 struct dim3 {
@@ -70,6 +70,7 @@ long long llroundf(float x) { return round(x); }
 long lrintf(float x) { return rint(x); }
 long long llrintf(float x) { return rint(x); }
 float fdividef(float x, float y) { return x / y; }
+float saturate(float x) { asm("cvt.sat.f32.f32 %0, %1;" : "=f"(x) : "f"(x)); return x; }
 float nanf(const char *) { return NAN; }
 double nan(const char *) { return NAN; }
 template <class T> bool isnan(T x) { return x != x; }

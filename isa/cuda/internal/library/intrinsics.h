@@ -70,6 +70,18 @@ int __rhadd(int a, int b) { return (a | b) - ((a ^ b) >> 1); }
 unsigned __uhadd(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1); }
 unsigned __urhadd(unsigned a, unsigned b) { return (a | b) - ((a ^ b) >> 1); }
 
+// Four bytes or two shorts at once, as a and b.
+template <class T, class F> unsigned __each_part(unsigned x, unsigned y, F f) {
+    unsigned r = 0;
+    for (int shift = 0; shift < 32; shift += 8 * sizeof(T)) r |= (f((T)(x >> shift), (T)(y >> shift)) & (1u << 8 * sizeof(T)) - 1) << shift;
+    return r;
+}
+#define PACKED(name, sign, ...)                                                                                          \
+    unsigned name##4(unsigned x, unsigned y) { return __each_part<sign char>(x, y, [](int a, int b) { return __VA_ARGS__; }); } \
+    unsigned name##2(unsigned x, unsigned y) { return __each_part<sign short>(x, y, [](int a, int b) { return __VA_ARGS__; }); }
+PACKED(__vadd, unsigned, a + b) PACKED(__vsub, unsigned, a - b) PACKED(__vabsdiffu, unsigned, abs(a - b)) PACKED(__vcmpeq, unsigned, -(a == b))
+PACKED(__vminu, unsigned, min(a, b)) PACKED(__vmaxu, unsigned, max(a, b)) PACKED(__vmins, signed, min(a, b)) PACKED(__vmaxs, signed, max(a, b))
+
 // Bits as numbers.
 #define BITS(R, name, A) constexpr R name(A x) { return __builtin_bit_cast((R)0, x); }
 BITS(int, __float_as_int, float) BITS(unsigned, __float_as_uint, float) BITS(long long, __double_as_longlong, double)

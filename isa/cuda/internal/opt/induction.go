@@ -26,6 +26,7 @@ type counter struct {
 	first, step, bound *ir.Value
 	cond               ir.Cond
 	noWrap             bool
+	early              bool // it is tested before it steps, as in while (n--)
 }
 
 // counterOf returns l's counter, if the number of its trips can be computed from that.
@@ -42,7 +43,8 @@ func counterOf(l *ir.Loop) (c counter, ok bool) {
 		c.cond = c.cond.Inverse(tested.Type)
 	}
 	for _, phi := range l.Header.Phis {
-		if step, next := stepOf(l, phi); next == tested && invariant(l, c.bound) {
+		step, next := stepOf(l, phi)
+		if c.early = phi == tested && step != nil && c.cond == ir.NotEqual; (next == tested || c.early) && invariant(l, c.bound) {
 			c.first, c.step = phi.Args[0], step
 			c.noWrap = next.Flags&ir.NoWrap != 0 && c.cond&ir.Unsigned == 0
 			return c, c.ends()
@@ -76,7 +78,9 @@ func (c counter) trips(b *ir.Builder) *ir.Value {
 		from, to, stride = to, from, b.Const(stride.Type, -stride.Imm)
 	}
 	distance := b.Binary(ir.Sub, to, from)
-	if c.cond == ir.NotEqual {
+	if c.early {
+		return b.With(ir.Add, distance, 1)
+	} else if c.cond == ir.NotEqual {
 		return distance
 	}
 	if !c.noWrap { // with a step of one, this is right even if the first step wraps

@@ -148,7 +148,7 @@ type valueTable struct {
 
 func tableSize(count int) int {
 	size := 16
-	for size < 3*count {
+	for size < 2*count+8 {
 		size *= 2
 	}
 	return size

@@ -92,6 +92,9 @@ func (o *optimizer) finish(f *ir.Func) {
 	if copyParameters(f) {
 		o.tidy(f)
 	}
+	if o.enabled {
+		orderProducts(f)
+	}
 	for o.enabled && unrollFully(f) {
 		o.tidy(f)
 	}

@@ -1,18 +1,19 @@
 package opt
 
 import (
+	"math/bits"
 	"slices"
 
 	"warpline/isa/cuda/internal/ir"
 	"warpline/isa/cuda/internal/limits"
 )
 
-// These sizes, in instructions other than address arithmetic, give nvcc's choices on the reference kernels.
+// These were fitted to nvcc 13.0's choices on loops of graded sizes. loopSize gives the unit.
 const (
-	fullUnrollSize    = 300  // a loop of known trips is unrolled fully if it becomes no larger
+	fullUnrollSize    = 448  // a loop of known trips is unrolled fully if it becomes no larger
 	registerArraySize = 2400 // or than this, if that lets an array it indexes live in registers
-	byFourSize        = 40   // other innermost loops run four trips at a time up to this size
-	byTwoSize         = 64   // and two up to this
+	partialUnrollSize = 200  // other innermost loops are unrolled by a power of two, up to this size
+	unknownTripCopies = 4    // and by at most this, unless the factor divides their trips
 )
 
 // A plan is the decision to unroll one loop.
@@ -23,6 +24,7 @@ type plan struct {
 	trips  *ir.Value // when unrolling partly, their number
 }
 
+// loopSize counts a loop's instructions. An access counts as two, and the arithmetic of its address as none.
 func loopSize(l *ir.Loop) (size int, indexesLocal bool) {
 	for _, b := range l.Blocks {
 		size++
@@ -32,6 +34,8 @@ func loopSize(l *ir.Loop) (size int, indexesLocal bool) {
 				indexesLocal = indexesLocal || isLocalPlace(v.Args[0]) && dependsOnCounter(l, v.Args[1], 6)
 			case v.Op == ir.Call:
 				size += 20
+			case v.HasAddress():
+				size += 2
 			case v.Op == ir.Mul && v.Type == ir.I64 && v.Args[1].IsConst(), v.Op == ir.SExt, v.Op == ir.ZExt, speculationCost(v) == 0:
 			default:
 				size++
@@ -188,13 +192,12 @@ func unrollPartly(f *ir.Func) bool {
 	room := limits.Blocks/2 - len(f.Blocks)
 	for _, l := range f.Loops() {
 		c, counted := counterOf(l)
-		p := plan{Loop: l, copies: partialCopies(l)}
-		if counted && p.copies > 1 && (p.copies*(len(l.Blocks)+1)) < room && (l.Innermost || l.Header.Unroll > 1) {
-			if slices.ContainsFunc(plans, func(inner plan) bool { return l.Contains(inner.Header) }) {
-				continue
-			}
-			before := ir.At(l.Preheader, l.Latch.Pos)
-			p.trips = c.trips(&before)
+		if !counted || !l.Innermost && l.Header.Unroll <= 1 || slices.ContainsFunc(plans, func(inner plan) bool { return l.Contains(inner.Header) }) {
+			continue
+		}
+		before := ir.At(l.Preheader, l.Latch.Pos)
+		p := plan{Loop: l, trips: c.trips(&before)}
+		if p.copies = p.partialCopies(c); p.copies > 1 && p.copies*(len(l.Blocks)+1) < room {
 			plans, room = append(plans, p), room-p.copies*(len(l.Blocks)+1)
 		}
 	}
@@ -208,16 +211,23 @@ func unrollPartly(f *ir.Func) bool {
 	return true
 }
 
-func partialCopies(l *ir.Loop) int {
-	switch size, _ := loopSize(l); {
-	case l.Header.Unroll > 0:
-		return min(l.Header.Unroll, limits.Unrolled/size)
-	case size <= byFourSize:
-		return 4
-	case size <= byTwoSize:
-		return 2
+func (p plan) partialCopies(c counter) int {
+	size, _ := loopSize(p.Loop)
+	if p.Header.Unroll > 0 {
+		return min(p.Header.Unroll, limits.Unrolled/size)
 	}
-	return 1
+	for _, b := range p.Blocks {
+		if slices.ContainsFunc(b.Values, func(v *ir.Value) bool {
+			return v.Op == ir.Call || v.Op == ir.Inline && v.HasEffect() && !c.step.IsConst()
+		}) {
+			return 1
+		}
+	}
+	copies := 1 << max(bits.Len(uint(partialUnrollSize/size))-1, 0)
+	if p.trips.IsConst() && p.trips.Imm%2 == 0 {
+		return min(copies, 1<<min(bits.TrailingZeros64(uint64(p.trips.Imm)), 4))
+	}
+	return min(copies, unknownTripCopies)
 }
 
 func (p plan) unrollPartly() {
@@ -225,7 +235,7 @@ func (p plan) unrollPartly() {
 	exit := p.Latch.Succs[1-slices.Index(p.Latch.Succs, p.Header)]
 	enter, top, between, rest := f.NewBlock(), f.NewBlock(), f.NewBlock(), f.NewBlock()
 	enter.Pos, between.Pos, p.Preheader.Pos = pos, pos, pos
-	top.Unroll, p.Header.Unroll = 0, 1
+	p.Header.Unroll = 1
 
 	b := ir.At(p.Preheader, pos)
 	zero := b.Const(p.trips.Type, 0)

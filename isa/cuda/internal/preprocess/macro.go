@@ -10,11 +10,10 @@ import (
 )
 
 type macro struct {
-	body      []Token
-	params    []string
-	function  bool // it takes arguments
-	variadic  bool // its last parameter takes all the rest
-	expanding bool // so its name, met again, stands for itself
+	body     []Token
+	params   []string
+	function bool // it takes arguments
+	variadic bool // its last parameter takes all the rest
 }
 
 func (p *preprocessor) define(pos source.Pos, line []Token) {
@@ -58,7 +57,7 @@ func (s *stream) peek() *Token {
 		if t.Kind != endOfMacro {
 			return t
 		}
-		s.p.macros[t.Text].expanding = false
+		s.p.expanding[t.Text] = false
 		s.pushed = s.pushed[:n-1]
 	}
 	if len(s.text) == 0 {
@@ -104,7 +103,7 @@ func (p *preprocessor) replace(s *stream, name *Token) bool {
 	if m == nil {
 		return p.special(s, name)
 	}
-	if m.expanding {
+	if p.expanding[name.Text] {
 		name.frozen = true
 		return false
 	}
@@ -124,7 +123,7 @@ func (p *preprocessor) replace(s *stream, name *Token) bool {
 	if len(body) > 0 {
 		body[0].Spaced = name.Spaced
 	}
-	m.expanding = true
+	p.expanding[name.Text] = true
 	s.pushed = append(s.pushed, Token{Kind: endOfMacro, Text: name.Text})
 	s.push(body)
 	return true

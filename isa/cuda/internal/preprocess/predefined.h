@@ -72,5 +72,6 @@
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
+#define __builtin_memcpy memcpy
 #define offsetof(type, member) ((size_t)&((type *)0)->member)
 #define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_failed(#__VA_ARGS__, __FILE__, __LINE__, __func__))

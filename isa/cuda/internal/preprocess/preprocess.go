@@ -3,8 +3,10 @@ package preprocess
 
 import (
 	_ "embed" // for the predefined macros
+	"maps"
 	"path"
 	"strings"
+	"sync"
 
 	"warpline/isa/cuda/internal/limits"
 	"warpline/isa/cuda/internal/source"
@@ -22,14 +24,25 @@ type Output struct {
 
 type preprocessor struct {
 	Output
-	include  func(name string) (string, error)
-	macros   map[string]*macro
-	once     map[string]bool // files that said #pragma once
-	bytes    int
-	work     int
-	includes int // depth of #include
-	nesting  int // depth of macro arguments
+	include   func(name string) (string, error)
+	macros    map[string]*macro
+	expanding map[string]bool // macros whose names, met again, stand for themselves
+	once      map[string]bool // files that said #pragma once
+	bytes     int
+	work      int
+	includes  int // depth of #include
+	nesting   int // depth of macro arguments
 }
+
+func newPreprocessor(macros map[string]*macro) *preprocessor {
+	return &preprocessor{macros: macros, expanding: map[string]bool{}, once: map[string]bool{}}
+}
+
+var predefinedMacros = sync.OnceValue(func() map[string]*macro {
+	p := newPreprocessor(map[string]*macro{})
+	p.file(&source.File{Name: "predefined.h", Library: true}, predefined)
+	return p.macros
+})
 
 // A conditional is an open #if.
 type conditional struct {
@@ -39,8 +52,8 @@ type conditional struct {
 
 // Run preprocesses a file. include reads the files named by #include "...", and may be nil.
 func Run(file *source.File, text string, include func(name string) (string, error)) Output {
-	p := &preprocessor{include: include, macros: map[string]*macro{}, once: map[string]bool{}}
-	p.file(&source.File{Name: "predefined.h", Library: true}, predefined)
+	p := newPreprocessor(maps.Clone(predefinedMacros()))
+	p.include = include
 	p.file(file, text)
 	end := source.Pos{File: file, Line: 1, Column: 1}
 	if n := len(p.Tokens); n > 0 {

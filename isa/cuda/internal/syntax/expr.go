@@ -211,6 +211,8 @@ func (p *parser) primary() *Expr {
 		e.Kind, e.Text = CharLit, unescape(p.next().Text)
 	case t.Kind == pp.String:
 		e.Kind, e.Text = StringLit, p.stringLiteral()
+	case t.Is("(") && p.peek(1).Is("{"):
+		source.Unsupported(t.Pos, "statement expressions")
 	case t.Is("("):
 		return p.parenthesized()
 	case t.Is("["):

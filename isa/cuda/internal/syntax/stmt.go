@@ -34,7 +34,7 @@ func (p *parser) statement() *Stmt {
 	case p.accept("for"):
 		p.forStatement(s)
 	case p.accept("while"):
-		s.Kind, s.Expr, s.Body = For, p.parenthesized(), p.scoped()
+		p.whileStatement(s)
 	case p.accept("do"):
 		s.Kind, s.Body = DoWhile, p.scoped()
 		p.expect("while")
@@ -201,6 +201,17 @@ func (p *parser) ifStatement(s *Stmt) {
 	p.header(s)
 	if s.Body = p.scoped(); p.accept("else") {
 		s.Else = p.scoped()
+	}
+	p.pop()
+}
+
+// whileStatement reads a while loop as a for loop. One that declares a variable tests it in its body.
+func (p *parser) whileStatement(s *Stmt) {
+	p.push()
+	p.header(s)
+	if s.Kind, s.Body = For, p.scoped(); s.Init != nil {
+		test := &Stmt{Pos: s.Pos, Kind: If, Init: s.Init, Expr: s.Expr, Body: s.Body, Else: &Stmt{Pos: s.Pos, Kind: Break}}
+		s.Init, s.Expr, s.Body = nil, nil, test
 	}
 	p.pop()
 }

@@ -65,7 +65,8 @@ found:
     CHECK(x == 2 && y == 3 && z == 1);
     if (int k = 3 * one; k > 2) x = k; else x = -k;
     if (int *p = nullptr) x = *p;
-    CHECK(x == 3);
+    while (int left = 5 - x) x += left > 0;
+    CHECK(x == 5);
     int grid[2][3] = {1, 2, 3, 4}, (*row)[3] = grid + one, *end = &grid[1][3];
     CHECK((*row)[0] == 4 && row[0][2] == 0 && end - grid[0] == 6 && sizeof grid / sizeof grid[0] == 2 && 1[grid[0]] == 2);
     sum = 0;

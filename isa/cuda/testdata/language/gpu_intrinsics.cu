@@ -47,6 +47,7 @@ __global__ void __launch_bounds__(64, 2) test(int one) {
     CHECK(__float2int_rn(2.5f * one) == 2 && __float2int_ru(2.1f * one) == 3 && __fadd_ru(one, 1e-20f) > 1 && __saturatef(2 * one) == 1 && __ll2double_rn(one) == 1);
     CHECK(roundf(2.5f * one) == 3 && rintf(2.5f * one) == 2 && floorf(-.5f * one) == -1 && ceil(.1 * one) == 1 && copysignf(2, -one) == -2 && sqrt(4 * one) == 2);
     CHECK(isnan(sqrtf(-one)) && isinf(1.f / (one - 1)) && isfinite(FLT_MAX) && pow(2, 10 * one) == 1024 && powf(-3, 3 * one) == -27 && std::exp(0.f * one) == 1);
+    CHECK(__vadd4(0x01ff0203 * one, 0x01010101) == 0x02000304 && __vmaxs2(0xffff0005 * one, 0x00010002) == 0x00010005 && __dp4a(0x01020304, -one, 1) == -9);
     half h = __float2half(1.5f * one);
     half2 pair = __floats2half2_rn(one, 2);
     pair = __hfma2(pair, pair, __half2half2(h));
