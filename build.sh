@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds, serves and tests Warpline. It needs Go and Node, and sets up the rest itself.
 set -euo pipefail
+caller=$PWD
 cd "$(dirname "$0")"
 
 usage() {
@@ -9,6 +10,8 @@ usage: ./build.sh [command]
 
   (none)         build the site into dist/
   serve [PORT]   build, then serve dist/ on localhost (port 8080)
+  course FOLDER [PORT]
+                 build with your own lessons and assignments; with a port, serve it too
   test           run the Go, Node and browser tests
   test FILE...   build, then run only these Node or browser test files
   lint           lint and type-check Go and TypeScript
@@ -66,6 +69,13 @@ case $command in
   serve)
     build
     exec node scripts/serve.js "$@"
+    ;;
+  course)
+    [ $# -ge 1 ] || { usage >&2; exit 2; }
+    folder=$(cd "$caller" && cd "$1" && pwd)
+    case $folder/ in "$PWD"/dist/*) echo "build.sh: each build empties dist/; move your course out of it" >&2; exit 1 ;; esac
+    build --course="$folder"
+    if [ $# -gt 1 ]; then exec node scripts/serve.js "$2"; fi
     ;;
   test)
     build

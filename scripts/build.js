@@ -1,7 +1,9 @@
 // Builds the site into dist/. With --package, it also writes the npm package's type declarations.
+// With --course=FOLDER, that folder's lessons and assignments take the place of ours.
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle } from "./bundle.js";
+import { buildCourse } from "./course/course.js";
 import { licenses } from "./licenses.js";
 import { dist, root, run, wasmEnvironment } from "./project.js";
 
@@ -35,8 +37,13 @@ function declareTypes() {
 
 clean();
 compileGo();
-const bundled = await bundle({ warpline: "ui/index.ts", "warpline-editor": "ui/editor/index.ts" });
+const bundled = await bundle({
+  warpline: "ui/index.ts",
+  "warpline-editor": "ui/editor/index.ts",
+  course: "ui/course/lesson.ts",
+});
 cpSync(join(root, "public"), dist, { recursive: true });
 cpSync(join(root, "index.html"), join(dist, "index.html"));
 writeFileSync(join(dist, "licenses.txt"), licenses(bundled));
+await buildCourse(process.argv.find((argument) => argument.startsWith("--course="))?.slice("--course=".length));
 if (process.argv.includes("--package")) declareTypes();

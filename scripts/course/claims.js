@@ -9,7 +9,8 @@ import { evaluate } from "./expression.js";
  */
 
 /** Code, in a block or in a line, and comments. Braces and numbers there are left alone. */
-const verbatim = /^(?<fence>`{3,}|~{3,})[\s\S]*?^\k<fence>|`[^`\n]*`|<!--[\s\S]*?-->|<(?<tag>script|pre)\b[\s\S]*?<\/\k<tag>>/;
+const verbatim =
+  /^(?<fence>`{3,}|~{3,})[\s\S]*?^\k<fence>|`[^`\n]*`|<!--[\s\S]*?-->|<(?<tag>script|pre)\b[\s\S]*?<\/\k<tag>>/;
 const verbatimOrBraces = new RegExp(`${verbatim.source}|\\{\\{(?<inside>[^{}]*)\\}\\}`, "gm");
 
 const quantity = String.raw`(\d[\d,.]*|two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen|\w+ty|\w*hundreds?( of)?|thousands?( of)?)`;

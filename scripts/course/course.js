@@ -1,6 +1,7 @@
 // Renders a course: a folder with lessons/ and assignments/, each holding a folder for each page.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { dist, root } from "../project.js";
 import { listOf, neighboursOf, pageOf } from "./layout.js";
 import { renderLesson } from "./lesson.js";
 import { decoded } from "./runs.js";
@@ -85,7 +86,20 @@ export async function renderCourse(source, site) {
   return { problems, claims };
 }
 
-/** @param {import("./claims.js").Problem & { file: string }} problem */
-export function describe({ file, line, cause, warning }) {
-  return `${file}:${line}: ${warning ? "warning: " : ""}${cause}`;
+/**
+ * Renders a teacher's course into dist/, or else ours, and prints what is wrong with it. A teacher's false claim
+ * fails the build. Ours fails a test instead, so that the site can be built while the timing model is changed.
+ * @param {string} [folder]
+ */
+export async function buildCourse(folder) {
+  try {
+    const { problems, claims } = await renderCourse(folder ?? join(root, "public"), dist);
+    for (const { file, line, cause, warning } of problems)
+      console.error(`${file}:${line}: ${warning ? "warning: " : ""}${cause}`);
+    if (folder && problems.some((problem) => !problem.warning)) process.exitCode = 1;
+    else if (folder) console.log(`The course is in ${dist}. Figures and claims checked: ${claims}.`);
+  } catch (error) {
+    console.error(/** @type {Error} */ (error).message);
+    process.exitCode = 1;
+  }
 }

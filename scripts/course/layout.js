@@ -45,14 +45,18 @@ ${body}
 
 /** @param {Entry[]} entries */
 export function listOf(entries) {
-  const items = entries.map(({ name, title, summary }) => `<li><a href="${encodeURIComponent(name)}/">${title}</a><p>${summary}</p></li>`);
+  const items = entries.map(
+    ({ name, title, summary }) => `<li><a href="${encodeURIComponent(name)}/">${title}</a><p>${summary}</p></li>`,
+  );
   return `<ol class="contents">\n${items.join("\n")}\n</ol>`;
 }
 
 /** The links to the pages before and after one. @param {Entry[]} entries @param {number} index */
 export function neighboursOf(entries, index) {
   const link = (/** @type {Entry | undefined} */ entry, /** @type {string} */ rel, /** @type {string} */ label) =>
-    entry ? `<a rel="${rel}" href="../${encodeURIComponent(entry.name)}/"><small>${label}</small>${entry.title}</a>` : "";
+    entry
+      ? `<a rel="${rel}" href="../${encodeURIComponent(entry.name)}/"><small>${label}</small>${entry.title}</a>`
+      : "";
   const links = link(entries[index - 1], "prev", "Previous") + link(entries[index + 1], "next", "Next");
   return links && `<nav class="neighbours" aria-label="Previous and next">${links}</nav>`;
 }

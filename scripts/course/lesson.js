@@ -61,7 +61,8 @@ class Runs {
     const [run, ...path] = name.split(".");
     const [figures, key] = [this.figures.get(run), path.join(".")];
     if (!figures) throw new Error(this.named.has(run) ? `"${run}" did not run` : `no run is called "${run}"`);
-    if (!Object.hasOwn(figures, key)) throw new Error(`"${run}" has no figure "${key}"; "warpline run --json" lists a report's`);
+    if (!Object.hasOwn(figures, key))
+      throw new Error(`"${run}" has no figure "${key}"; "warpline run --json" lists a report's`);
     return figures[key];
   };
 }
@@ -72,12 +73,17 @@ function renderer(widgets) {
     renderer: {
       code: ({ raw, text }) => widgets.get(raw.trim()) ?? codeBlock(text),
       heading({ tokens, depth, text }) {
-        const id = text.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-");
+        const id = text
+          .toLowerCase()
+          .match(/[\p{L}\p{N}]+/gu)
+          ?.join("-");
         return `<h${depth}${id ? ` id="part-${id}"` : ""}>${this.parser.parseInline(tokens)}</h${depth}>\n`;
       },
     },
     // Markdown takes a line with both tags of an unknown element for a paragraph, which is too narrow for ours.
-    hooks: { postprocess: (html) => html.replace(/<p>(<warpline-(sim|assignment)\b[\s\S]*?<\/warpline-\2>)<\/p>/g, "$1") },
+    hooks: {
+      postprocess: (html) => html.replace(/<p>(<warpline-(sim|assignment)\b[\s\S]*?<\/warpline-\2>)<\/p>/g, "$1"),
+    },
   });
 }
 

@@ -53,7 +53,12 @@ export function programFile(folder, { src }) {
 export function elementRuns(html) {
   return [...html.matchAll(/<warpline-sim\s[^>]*>/gi)].flatMap(([tag]) => {
     const pairs = [...tag.matchAll(/([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g)];
-    const { id, src, gpu = "", set = "" } = Object.fromEntries(pairs.map((m) => [m[1].toLowerCase(), m[2] ?? m[3] ?? m[4]]));
+    const {
+      id,
+      src,
+      gpu = "",
+      set = "",
+    } = Object.fromEntries(pairs.map((m) => [m[1].toLowerCase(), m[2] ?? m[3] ?? m[4]]));
     return id && src ? [{ name: id, element: id, src, gpu, set }] : [];
   });
 }
@@ -66,13 +71,20 @@ export function elementRuns(html) {
 export function applyHunk(program, hunk) {
   const side = (/** @type {string} */ left) => hunk.filter((line) => line[0] !== left).map((line) => line.slice(1));
   const [old, fresh, lines] = [side("+"), side("-"), program.split("\n")];
-  if (old.length === 0) throw new Error("a change that only adds lines needs a line beside them, after a space, to say where");
+  if (old.length === 0)
+    throw new Error("a change that only adds lines needs a line beside them, after a space, to say where");
   const places = lines.flatMap((_, at) => (old.every((line, i) => line.trim() === lines[at + i]?.trim()) ? [at] : []));
   if (places.length !== 1)
-    throw new Error(`the program has "${old[0].trim()}" ${places.length > 1 ? "more than once" : "nowhere"}, with the lines that follow it here`);
+    throw new Error(
+      `the program has "${old[0].trim()}" ${places.length > 1 ? "more than once" : "nowhere"}, with the lines that follow it here`,
+    );
   const indent = (/** @type {string} */ line) => line.search(/\S|$/);
   const shift = indent(lines[places[0]]) - indent(old[0]);
-  lines.splice(places[0], old.length, ...fresh.map((line) => " ".repeat(Math.max(0, indent(line) + shift)) + line.trim()));
+  lines.splice(
+    places[0],
+    old.length,
+    ...fresh.map((line) => " ".repeat(Math.max(0, indent(line) + shift)) + line.trim()),
+  );
   return lines.join("\n");
 }
 
@@ -99,11 +111,16 @@ export function blockRun(heading, body, runs, folder) {
     if (!key) throw new Error(`"${line}" is neither KEY = VALUE nor a line that starts with -, + or a space`);
     if (key === "src") Object.assign(run, { src: value, program: undefined });
     else if (key === "gpu") run.gpu = value;
-    else run.set = [...wordsIn(run.set).filter((pair) => !pair.startsWith(`${key}=`)), `${key}=${value.replace(/\s/g, "")}`].join(" ");
+    else
+      run.set = [
+        ...wordsIn(run.set).filter((pair) => !pair.startsWith(`${key}=`)),
+        `${key}=${value.replace(/\s/g, "")}`,
+      ].join(" ");
   }
   if (!run.src) throw new Error(`the run "${name}" needs "from OTHER", or a line "src = FILE"`);
   for (const hunk of body.split(/\n\s*\n/).map((part) => part.split("\n").filter(isEdit))) {
-    if (hunk.length > 0) run.program = applyHunk(run.program ?? decoded(readIn(folder, programFile(folder, run))), hunk);
+    if (hunk.length > 0)
+      run.program = applyHunk(run.program ?? decoded(readIn(folder, programFile(folder, run))), hunk);
   }
   return run;
 }
@@ -114,11 +131,15 @@ export function blockRun(heading, body, runs, folder) {
  * @returns {(Run & { label: string })[]}
  */
 export function recordedRuns(body, folder) {
-  return body.split("\n").filter((line) => line.trim()).map((line) => {
-    const [, stem, label] = /^\s*(\S+)\.launch\.json\s+(\S.*)$/.exec(line) ?? [];
-    if (!stem) throw new Error(`"${line}" is not a launch file's name and a label`);
-    const recorded = JSON.parse(decoded(readIn(folder, `${stem}.recorded.json`)));
-    if (typeof recorded?.gpu !== "string" || !(recorded.cycles > 0)) throw new Error(`${stem}.recorded.json needs a "gpu" and its "cycles"`);
-    return { name: basename(stem), label, src: `${stem}.launch.json`, gpu: recorded.gpu, set: "", recorded };
-  });
+  return body
+    .split("\n")
+    .filter((line) => line.trim())
+    .map((line) => {
+      const [, stem, label] = /^\s*(\S+)\.launch\.json\s+(\S.*)$/.exec(line) ?? [];
+      if (!stem) throw new Error(`"${line}" is not a launch file's name and a label`);
+      const recorded = JSON.parse(decoded(readIn(folder, `${stem}.recorded.json`)));
+      if (typeof recorded?.gpu !== "string" || !(recorded.cycles > 0))
+        throw new Error(`${stem}.recorded.json needs a "gpu" and its "cycles"`);
+      return { name: basename(stem), label, src: `${stem}.launch.json`, gpu: recorded.gpu, set: "", recorded };
+    });
 }

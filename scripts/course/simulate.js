@@ -6,11 +6,14 @@ import { pathToFileURL } from "node:url";
 import { dist, root } from "../project.js";
 import { namedBy, programFile, readIn, wordsIn } from "./runs.js";
 
-/** @typedef {Record<string, number>} Figures numbers by their paths in a report, and the GPU's under "gpu." */
+/** @typedef {Record<string, number>} Figures numbers by their paths in a report, the GPU's under "gpu.", and buffers' under "sum." */
 
 /** @param {(string | Uint8Array)[]} parts */
 function digest(parts) {
-  return parts.reduce((hash, part) => hash.update(part).update("\0"), createHash("sha256")).digest("hex").slice(0, 32);
+  return parts
+    .reduce((hash, part) => hash.update(part).update("\0"), createHash("sha256"))
+    .digest("hex")
+    .slice(0, 32);
 }
 
 /** @param {unknown} value @param {string} path @returns {[string, number][]} */
@@ -29,18 +32,38 @@ function cacheFolder() {
   return join(caches, name);
 }
 
+/** @type {Record<string, { new (bytes: ArrayBuffer): Iterable<number> }>} */
+const arrays = { s32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
+
+/**
+ * The sum of each small buffer, with which a lesson can claim that a result is right or wrong.
+ * @param {import("../../ui/api/index.ts").Simulator} sim
+ * @param {readonly { name: string, type: string, bytes: number }[]} buffers
+ */
+function sums(sim, buffers) {
+  const small = buffers.filter(({ type, bytes }) => type in arrays && bytes <= 1 << 16);
+  return Promise.all(
+    small.map(async ({ name, type }) => {
+      const values = new arrays[type]((await sim.buffer(name)).slice().buffer);
+      return [`sum.${name}`, [...values].reduce((sum, value) => sum + value, 0)];
+    }),
+  );
+}
+
 /** @param {Record<string, string | Uint8Array>} files @param {import("../../ui/api/index.ts").LoadOptions} options */
 async function simulate(files, options) {
   /** @type {typeof import("../../ui/api/index.ts")} */
   const { createSimulator } = await import(pathToFileURL(join(dist, "warpline.js")).href);
   const sim = await createSimulator();
   try {
-    await sim.load(files, options);
+    const { buffers } = await sim.load(files, options);
     const report = await sim.run();
     const set = Object.fromEntries(Object.entries(options.set ?? {}).filter(([key]) => !key.startsWith("launch.")));
     const { parameters } = await sim.gpu({ gpu: options.gpu ?? report.gpu, gpuFile: options.gpuFile, set });
-    const ofGPU = parameters.map(({ key, value }) => [`gpu.${key}`, Number(value)]).filter(([, value]) => !Number.isNaN(value));
-    return Object.fromEntries([...numbersIn(report), ...ofGPU]);
+    const ofGPU = parameters
+      .map(({ key, value }) => [`gpu.${key}`, Number(value)])
+      .filter(([, value]) => !Number.isNaN(value));
+    return Object.fromEntries([...numbersIn(report), ...ofGPU, ...(await sums(sim, buffers))]);
   } finally {
     sim.close();
   }
@@ -55,8 +78,14 @@ export function simulator() {
     /** @type {Record<string, string | Uint8Array>} */
     const files = Object.fromEntries(names.map((name) => [name, readIn(folder, name)]));
     if (run.program !== undefined) files[programFile(folder, run)] = run.program;
-    const gpu = run.gpu.endsWith(".toml") ? { gpuFile: String(readIn(folder, run.gpu)) } : { gpu: run.gpu || undefined };
-    const options = { main: names[0], ...gpu, set: Object.fromEntries(wordsIn(run.set).map((pair) => pair.split("="))) };
+    const gpu = run.gpu.endsWith(".toml")
+      ? { gpuFile: String(readIn(folder, run.gpu)) }
+      : { gpu: run.gpu || undefined };
+    const options = {
+      main: names[0],
+      ...gpu,
+      set: Object.fromEntries(wordsIn(run.set).map((pair) => pair.split("="))),
+    };
 
     const kept = join(cache, digest([JSON.stringify(options), ...Object.entries(files).flat()]));
     try {

@@ -19,7 +19,8 @@ function setUpTheme(button: HTMLButtonElement): void {
   const apply = () => {
     const theme = isDark() ? "dark" : "light";
     document.documentElement.dataset.theme = theme;
-    for (const element of document.querySelectorAll("warpline-sim, warpline-assignment")) element.setAttribute("theme", theme);
+    for (const element of document.querySelectorAll("warpline-sim, warpline-assignment"))
+      element.setAttribute("theme", theme);
     button.textContent = isDark() ? "Light theme" : "Dark theme";
   };
   try {
@@ -52,7 +53,10 @@ async function show(sim: WarplineSimElement, { program, ...attributes }: Run): P
 }
 
 function setUpChanges(buttons: HTMLButtonElement[]): void {
-  const back = Object.assign(document.createElement("button"), { className: "back", textContent: "Back to the text ↓" });
+  const back = Object.assign(document.createElement("button"), {
+    className: "back",
+    textContent: "Back to the text ↓",
+  });
   const mark = (button: HTMLButtonElement, running: boolean) => {
     button.classList.toggle("running", running);
     button.textContent = running ? "Undo this change" : "Run this change";
