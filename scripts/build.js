@@ -1,5 +1,6 @@
 // Builds the site into dist/. With --package, it also writes the npm package's type declarations.
 // With --course=FOLDER, that folder's lessons and assignments take the place of ours.
+// WARPLINE_NO_COURSE=1 leaves ours unrendered, which saves some seconds after a change to the simulator.
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle } from "./bundle.js";
@@ -45,5 +46,6 @@ const bundled = await bundle({
 cpSync(join(root, "public"), dist, { recursive: true });
 cpSync(join(root, "index.html"), join(dist, "index.html"));
 writeFileSync(join(dist, "licenses.txt"), licenses(bundled));
-await buildCourse(process.argv.find((argument) => argument.startsWith("--course="))?.slice("--course=".length));
+const course = process.argv.find((argument) => argument.startsWith("--course="))?.slice("--course=".length);
+if (course || !process.env.WARPLINE_NO_COURSE) buildCourse(course);
 if (process.argv.includes("--package")) declareTypes();

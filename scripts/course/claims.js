@@ -16,7 +16,10 @@ const verbatimOrBraces = new RegExp(`${verbatim.source}|\\{\\{(?<inside>[^{}]*)\
 const quantity = String.raw`(\d[\d,.]*|two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen|\w+ty|\w*hundreds?( of)?|thousands?( of)?)`;
 const unit = String.raw`(cycles?|times|instructions|sectors|passes|conflicts|races|per\s?cent)\b`;
 const comparison = String.raw`\b(faster|slower|quicker|fastest|slowest|(twice|half)\s+(as|the\s+(time|cycles)))\b`;
-const bare = new RegExp(String.raw`\b${quantity}(\s*%|\s*×(?!\s*\d)|\s+(more\s+|fewer\s+|warp\s+)?${unit})|${comparison}`, "gi");
+const bare = new RegExp(
+  String.raw`\b${quantity}(\s*%|\s*×(?!\s*\d)|\s+(more\s+|fewer\s+|warp\s+)?${unit})|${comparison}`,
+  "gi",
+);
 
 /** @param {string} text @param {number} offset */
 export const lineAt = (text, offset) => text.slice(0, offset).split("\n").length;

@@ -37,9 +37,9 @@ function pagesIn(folder) {
  * Writes a course's pages into a site, in place of any that it has. Returns what is wrong with them, and how many
  * figures and claims were checked.
  * @param {string} source
- * @param {string} site a folder that has the simulator, or will be merged with one that does
+ * @param {string} site the site's folder
  */
-export async function renderCourse(source, site) {
+export function renderCourse(source, site) {
   const sections = allSections
     .map((section) => ({ ...section, pages: pagesIn(join(source, section.name)) }))
     .filter((section) => section.pages.length > 0);
@@ -51,9 +51,9 @@ export async function renderCourse(source, site) {
   const problems = [];
   let claims = 0;
   /** @param {string} file @param {string} address @param {string} [otherwise] the Markdown, if there is no file */
-  const render = async (file, address, otherwise = "") => {
+  const render = (file, address, otherwise = "") => {
     const markdown = existsSync(file) ? decoded(readFileSync(file)) : otherwise;
-    const lesson = await renderLesson(markdown, { folder: join(site, address), address, simulate });
+    const lesson = renderLesson(markdown, { folder: join(site, address), address, simulate });
     problems.push(...lesson.problems.map((problem) => ({ file, ...problem })));
     claims += lesson.claims;
     return lesson;
@@ -74,13 +74,13 @@ export async function renderCourse(source, site) {
     const entries = [];
     for (const page of section.pages) {
       const address = `${section.name}/${page.name}/`;
-      entries.push({ ...page, address, ...(await render(join(page.source, "index.md"), address)) });
+      entries.push({ ...page, address, ...render(join(page.source, "index.md"), address) });
     }
     for (const [index, entry] of entries.entries()) {
       const place = `<p class="place">${section.page} ${index + 1} of ${entries.length}</p>\n`;
       write(entry.address, entry, place + entry.html + neighboursOf(entries, index));
     }
-    const front = await render(join(source, section.name, "index.md"), `${section.name}/`, `# ${section.title}`);
+    const front = render(join(source, section.name, "index.md"), `${section.name}/`, `# ${section.title}`);
     write(`${section.name}/`, front, front.html + listOf(entries));
   }
   return { problems, claims };
@@ -91,9 +91,9 @@ export async function renderCourse(source, site) {
  * fails the build. Ours fails a test instead, so that the site can be built while the timing model is changed.
  * @param {string} [folder]
  */
-export async function buildCourse(folder) {
+export function buildCourse(folder) {
   try {
-    const { problems, claims } = await renderCourse(folder ?? join(root, "public"), dist);
+    const { problems, claims } = renderCourse(folder ?? join(root, "public"), dist);
     for (const { file, line, cause, warning } of problems)
       console.error(`${file}:${line}: ${warning ? "warning: " : ""}${cause}`);
     if (folder && problems.some((problem) => !problem.warning)) process.exitCode = 1;

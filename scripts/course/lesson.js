@@ -13,7 +13,7 @@ import { changeCard, codeBlock, recordedTable } from "./widgets.js";
  * @typedef {object} Place
  * @property {string} folder where the lesson's files are
  * @property {string} address that folder's path in the site, such as "lessons/divergence/"
- * @property {(folder: string, run: Run) => Promise<Figures>} simulate
+ * @property {(folder: string, run: Run) => Figures} simulate
  */
 
 /** A lesson's runs, in the order in which it names them, and what they gave. */
@@ -31,26 +31,26 @@ class Runs {
   }
 
   /** @param {Run} run */
-  async add(run) {
+  add(run) {
     if (!/^[a-z]\w*$/i.test(run.name)) throw new Error(`"${run.name}" cannot name a run: use letters, digits and _`);
     if (this.named.has(run.name)) throw new Error(`two runs are called "${run.name}"`);
     this.named.set(run.name, run);
-    const simulated = await this.place.simulate(this.place.folder, run);
+    const simulated = this.place.simulate(this.place.folder, run);
     this.figures.set(run.name, { ...simulated, ...Object.fromEntries(numbersIn(run.recorded, "recorded")) });
   }
 
   /** @param {import("marked").Token} token */
-  async read(token) {
+  read(token) {
     const { folder, address } = this.place;
     if (token.type === "html" || token.type === "paragraph") {
-      for (const run of elementRuns(token.raw.replace(/`[^`]*`|<!--[\s\S]*?-->/g, ""))) await this.add(run);
+      for (const run of elementRuns(token.raw.replace(/`[^`]*`|<!--[\s\S]*?-->/g, ""))) this.add(run);
     } else if (token.type === "code" && /^run\b/.test(token.lang ?? "")) {
       const run = blockRun(token.lang, token.text, this.named, folder);
       this.widgets.set(token.raw.trim(), /\shidden\s*$/.test(token.lang) ? "" : changeCard(run, token.text));
-      await this.add(run);
+      this.add(run);
     } else if (token.type === "code" && token.lang === "recorded") {
       const runs = recordedRuns(token.text, folder);
-      for (const run of runs) await this.add(run);
+      for (const run of runs) this.add(run);
       const rows = runs.map((run) => ({ ...run, simulated: this.figure(`${run.name}.cycles`) }));
       this.widgets.set(token.raw.trim(), recordedTable(rows, address));
     }
@@ -92,7 +92,7 @@ function renderer(widgets) {
  * @param {string} markdown
  * @param {Place} place
  */
-export async function renderLesson(markdown, place) {
+export function renderLesson(markdown, place) {
   const runs = new Runs(place);
   /** @type {Problem[]} */
   const problems = [];
@@ -100,7 +100,11 @@ export async function renderLesson(markdown, place) {
   for (const token of new Marked().lexer(markdown)) {
     offset = Math.max(offset, markdown.indexOf(token.raw, offset));
     const line = lineAt(markdown, offset);
-    await runs.read(token).catch((error) => problems.push({ line, cause: error.message }));
+    try {
+      runs.read(token);
+    } catch (error) {
+      problems.push({ line, cause: /** @type {Error} */ (error).message });
+    }
   }
   const filled = fill(markdown, runs.figure);
   const html = renderer(runs.widgets).parse(filled.text, { async: false });

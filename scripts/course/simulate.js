@@ -1,19 +1,23 @@
-// Runs a lesson's launches in the very simulator that its readers get, and remembers the figures between builds.
+// Runs a lesson's launches, and remembers their figures between builds. It uses the command line, which gives the
+// same results as the page in a fraction of the time.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { dist, root } from "../project.js";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, extname, join, parse, resolve } from "node:path";
+import { root, run as runProgram } from "../project.js";
 import { namedBy, programFile, readIn, wordsIn } from "./runs.js";
 
-/** @typedef {Record<string, number>} Figures numbers by their paths in a report, the GPU's under "gpu.", and buffers' under "sum." */
+/**
+ * @typedef {Record<string, number>} Figures numbers by their paths in a report, the GPU's under "gpu.", and the
+ * sums of buffers under "sum."
+ */
+
+export const commandLine = join(root, ".tools", process.platform === "win32" ? "warpline.exe" : "warpline");
 
 /** @param {(string | Uint8Array)[]} parts */
 function digest(parts) {
-  return parts
-    .reduce((hash, part) => hash.update(part).update("\0"), createHash("sha256"))
-    .digest("hex")
-    .slice(0, 32);
+  return parts.reduce((hash, part) => hash.update(part).update("\0"), createHash("sha256")).digest("hex");
 }
 
 /** @param {unknown} value @param {string} path @returns {[string, number][]} */
@@ -26,72 +30,101 @@ export function numbersIn(value, path = "") {
 /** The folder of what this build of the simulator has answered. Those of other builds are dropped. */
 function cacheFolder() {
   const caches = join(root, ".tools/lesson-figures");
-  const name = digest([readFileSync(join(dist, "warpline.wasm")), readFileSync(new URL(import.meta.url))]);
+  const name = digest([readFileSync(commandLine), readFileSync(new URL(import.meta.url))]);
   mkdirSync(join(caches, name), { recursive: true });
   for (const other of readdirSync(caches)) if (other !== name) rmSync(join(caches, other), { recursive: true });
   return join(caches, name);
+}
+
+/** Returns what a command printed, or throws what it complained of. @param {string} cwd @param {string[]} args */
+function warpline(cwd, args) {
+  try {
+    return execFileSync(commandLine, args, { cwd, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
+  } catch (error) {
+    const { stderr, message } = /** @type {Error & { stderr?: string }} */ (error);
+    throw new Error(/^warpline: (.*)/m.exec(stderr ?? "")?.[1] ?? message);
+  }
+}
+
+/** @param {string} folder @param {string} gpu @param {string[]} settings */
+function gpuFigures(folder, gpu, settings) {
+  const table = warpline(folder, ["gpus", gpu, "--keys"]).split("\n");
+  const pairs = [...table.map(wordsIn), ...settings.map((setting) => setting.split("="))];
+  return pairs.map(([key, value]) => [`gpu.${key}`, Number(value)]).filter(([, value]) => !Number.isNaN(value));
 }
 
 /** @type {Record<string, { new (bytes: ArrayBuffer): Iterable<number> }>} */
 const arrays = { s32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
 
 /**
- * The sum of each small buffer, with which a lesson can claim that a result is right or wrong.
- * @param {import("../../ui/api/index.ts").Simulator} sim
- * @param {readonly { name: string, type: string, bytes: number }[]} buffers
+ * The sum of each small buffer that a launch file names, with which a lesson can claim that a result is right.
+ * @param {string} launchFile @param {string} dumps
  */
-function sums(sim, buffers) {
-  const small = buffers.filter(({ type, bytes }) => type in arrays && bytes <= 1 << 16);
-  return Promise.all(
-    small.map(async ({ name, type }) => {
-      const values = new arrays[type]((await sim.buffer(name)).slice().buffer);
+function sums(launchFile, dumps) {
+  if (extname(launchFile) !== ".json") return [];
+  const launch = JSON.parse(new TextDecoder().decode(readFileSync(launchFile)));
+  /** @type {{ name?: string, type: string }[]} */
+  const args = (launch.launches ?? [launch]).flatMap((/** @type {{ args?: unknown[] }} */ one) => one.args ?? []);
+  const dumped = readdirSync(dumps);
+  return args
+    .filter(({ name, type }) => type in arrays && dumped.includes(`${name}.bin`))
+    .map(({ name, type }) => ({ name, type, bytes: readFileSync(join(dumps, `${name}.bin`)) }))
+    .filter(({ bytes }) => bytes.length <= 1 << 20)
+    .map(({ name, type, bytes }) => {
+      const values = new arrays[type](new Uint8Array(bytes).buffer);
       return [`sum.${name}`, [...values].reduce((sum, value) => sum + value, 0)];
-    }),
-  );
+    });
 }
 
-/** @param {Record<string, string | Uint8Array>} files @param {import("../../ui/api/index.ts").LoadOptions} options */
-async function simulate(files, options) {
-  /** @type {typeof import("../../ui/api/index.ts")} */
-  const { createSimulator } = await import(pathToFileURL(join(dist, "warpline.js")).href);
-  const sim = await createSimulator();
+/**
+ * Runs among copies of just the files that the page would fetch, so that one which it would lack is missed here too.
+ * @param {string} original the lesson's folder
+ * @param {Record<string, string | Uint8Array>} files
+ * @param {import("./runs.js").Run} run
+ * @returns {Figures}
+ */
+function simulate(original, files, { src, gpu, set, recorded }) {
+  const scratch = mkdtempSync(join(tmpdir(), "warpline-lesson-"));
+  const copyOf = (/** @type {string} */ name) =>
+    join(scratch, resolve(original, name).slice(parse(resolve(original)).root.length));
   try {
-    const { buffers } = await sim.load(files, options);
-    const report = await sim.run();
-    const set = Object.fromEntries(Object.entries(options.set ?? {}).filter(([key]) => !key.startsWith("launch.")));
-    const { parameters } = await sim.gpu({ gpu: options.gpu ?? report.gpu, gpuFile: options.gpuFile, set });
-    const ofGPU = parameters
-      .map(({ key, value }) => [`gpu.${key}`, Number(value)])
-      .filter(([, value]) => !Number.isNaN(value));
-    return Object.fromEntries([...numbersIn(report), ...ofGPU, ...(await sums(sim, buffers))]);
+    const [folder, dumps, [main], settings] = [copyOf("."), join(scratch, ".buffers"), wordsIn(src), wordsIn(set)];
+    mkdirSync(folder, { recursive: true });
+    for (const [name, contents] of Object.entries(files)) {
+      mkdirSync(dirname(copyOf(name)), { recursive: true });
+      writeFileSync(copyOf(name), contents);
+    }
+    // A recorded launch may fill a GPU, and is there for its cycles.
+    const dump = recorded ? [] : [`--dump=${dumps}`];
+    const flags = ["--json", `--gpu=${gpu}`, ...dump, ...settings.map((setting) => `--set=${setting}`)];
+    const report = JSON.parse(warpline(folder, ["run", ...flags, "--", main]));
+    return Object.fromEntries([
+      ...numbersIn(report),
+      ...gpuFigures(folder, gpu || report.gpu, settings),
+      ...(recorded ? [] : sums(copyOf(main), dumps)),
+    ]);
   } finally {
-    sim.close();
+    rmSync(scratch, { recursive: true });
   }
 }
 
-/** Returns a function that gives a run's figures. It needs the simulator in dist/. */
+/** Builds the command line, and returns a function that gives a run's figures. */
 export function simulator() {
+  runProgram("go", ["build", "-buildvcs=false", "-o", commandLine, "./cmd/warpline"]);
   const cache = cacheFolder();
-  /** @param {string} folder @param {import("./runs.js").Run} run @returns {Promise<Figures>} */
-  return async (folder, run) => {
+  /** @param {string} folder @param {import("./runs.js").Run} run @returns {Figures} */
+  return (folder, run) => {
     const names = wordsIn(run.src).flatMap((name) => [name, ...namedBy(folder, name)]);
+    if (run.gpu.endsWith(".toml")) names.push(run.gpu);
     /** @type {Record<string, string | Uint8Array>} */
     const files = Object.fromEntries(names.map((name) => [name, readIn(folder, name)]));
     if (run.program !== undefined) files[programFile(folder, run)] = run.program;
-    const gpu = run.gpu.endsWith(".toml")
-      ? { gpuFile: String(readIn(folder, run.gpu)) }
-      : { gpu: run.gpu || undefined };
-    const options = {
-      main: names[0],
-      ...gpu,
-      set: Object.fromEntries(wordsIn(run.set).map((pair) => pair.split("="))),
-    };
 
-    const kept = join(cache, digest([JSON.stringify(options), ...Object.entries(files).flat()]));
+    const kept = join(cache, digest([run.gpu, run.set, String(!run.recorded), ...Object.entries(files).flat()]));
     try {
       return JSON.parse(readFileSync(kept, "utf8"));
     } catch {
-      const figures = await simulate(files, options);
+      const figures = simulate(folder, files, run);
       writeFileSync(kept, JSON.stringify(figures));
       return figures;
     }
