@@ -7,7 +7,7 @@ import { dist, root } from "./project.js";
 import { serve } from "./static-server.js";
 
 const site = await serve(dist);
-const browser = await chromium.launch({ executablePath: findChromium() });
+const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-lcd-text"] });
 const page = await browser.newPage({ viewport: { width: 1100, height: 760 } });
 page.setDefaultTimeout(120_000);
 
@@ -24,13 +24,15 @@ async function save(name, selector) {
   await page.locator(selector).screenshot({ path: join(root, "docs/pictures", `guide-${name}.png`) });
 }
 
+const details = "warpline-dock[area=detail] .body";
+
 try {
   await page.goto(new URL("?example=transpose", site.url).href);
-  await save("findings", "warpline-dock[area=detail]");
+  await save("findings", details);
 
   await page.locator("warpline-headline").getByRole("button", { name: "See the banks" }).click();
   await save("line", ".bench");
-  await save("banks", "warpline-memory");
+  await save("banks", details);
 
   await page.getByRole("button", { name: "Pin", exact: true }).click();
   const source = readFileSync(join(root, "public/examples/transpose.cu"), "utf8");
@@ -38,9 +40,12 @@ try {
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.insertText(source.replace("PAD = 0", "PAD = 1"));
   await page.locator("[data-panel=memory]").click();
-  await save("padded", "warpline-memory");
+  const choice = page.locator("warpline-memory option", { hasText: "ld.shared" }).first();
+  await page.locator('warpline-sim[status="ready"]').waitFor();
+  await page.locator("warpline-memory select").selectOption(await choice.getAttribute("value"));
+  await save("padded", details);
   await page.locator("[data-panel=compare]").click();
-  await save("compare", "warpline-compare");
+  await save("compare", details);
 } finally {
   await browser.close();
   site.close();

@@ -91,8 +91,11 @@ const (
 	// leastShare is the share below which a cause is not worth a reader's time, and leastWaste the
 	// same for waste, which is easier to be rid of.
 	leastShare, leastWaste = 0.10, 0.05
-	// wasteWeight puts waste ahead of a wait or a bound that is somewhat larger.
-	wasteWeight = 2
+	// The order of findings weighs their shares. Waste goes ahead of a cause that is somewhat larger,
+	// and a part that is busy but not saturated falls behind one that is a little smaller.
+	wasteWeight, unsaturatedWeight = 2, 0.8
+	// mostlyWasted is the share of waste past which a part's load says nothing of the fixed kernel.
+	mostlyWasted = 0.6
 	// busy is the load from which a part of the GPU is said to bound a kernel in part, and
 	// saturated that from which it does so alone.
 	busy, saturated = 0.4, 0.65
@@ -111,13 +114,7 @@ func Of(c *gpu.Config, k *record.Kernel) []Finding {
 	}
 	a := analyse(c, k)
 	causes := a.divide()
-	weight := func(c *cause) float64 {
-		if c.kind.isWaste() {
-			return wasteWeight * c.share
-		}
-		return c.share
-	}
-	slices.SortStableFunc(causes, func(x, y *cause) int { return cmp.Compare(weight(y), weight(x)) })
+	slices.SortStableFunc(causes, func(x, y *cause) int { return cmp.Compare(a.weight(y), a.weight(x)) })
 	for _, cause := range causes {
 		worthIt := cause.share >= leastShare || cause.kind.isWaste() && cause.share >= leastWaste
 		if len(found) == 0 || worthIt {
@@ -134,6 +131,17 @@ func Of(c *gpu.Config, k *record.Kernel) []Finding {
 		}
 	}
 	return found[:min(len(found), maxFindings)]
+}
+
+func (a *analysis) weight(c *cause) float64 {
+	switch {
+	case c.kind.isWaste():
+		return wasteWeight * c.share
+	case c.kind == a.busiest.Kind && a.whileActive(a.busiest) < saturated:
+		return unsaturatedWeight * c.share
+	default:
+		return c.share
+	}
 }
 
 // badPatterns returns the faults that add half again to a kernel's sectors or shared-memory passes.
@@ -180,7 +188,25 @@ func (a *analysis) divide() ledger {
 	l.spread(Atomics, a.globalAtomics, (landing+tail)*contended)
 	a.chargeQueues(&l, nil, landing*(1-contended))
 	l.add(Tail, nil, tail*(1-contended))
-	return slices.DeleteFunc(l, func(c *cause) bool { return c.kind == unexplained })
+	a.limitWaste(l, 1-fixed)
+	return slices.DeleteFunc(l, func(c *cause) bool {
+		return c.kind == unexplained || c.kind == a.busiest.Kind && a.busiest.Wasted > mostlyWasted
+	})
+}
+
+// limitWaste keeps waste from claiming time that some part needs for useful work, which the waste hides.
+func (a *analysis) limitWaste(l ledger, available float64) {
+	var needed, wasted float64
+	for _, p := range a.parts {
+		needed = max(needed, p.Load*(1-p.Wasted))
+	}
+	waste := slices.DeleteFunc(slices.Clone(l), func(c *cause) bool { return !c.kind.isWaste() })
+	for _, c := range waste {
+		wasted += c.share
+	}
+	for _, c := range waste {
+		c.share *= min(max(available-needed, 0)/wasted, 1)
+	}
 }
 
 // chargeWork shares out the time for which the busiest part works.

@@ -20,8 +20,9 @@ type kernel struct {
 	set             []string
 }
 
-func (k kernel) load(t *testing.T, file string, options core.Options) *core.Simulation {
+func (k kernel) load(t *testing.T, options core.Options) *core.Simulation {
 	t.Helper()
+	const file = "k.cu"
 	source := "__global__ void k(float *a, float *b, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x;\n" + k.body + "\n}"
 	launch := fmt.Sprintf(`{"version": 1, "program": %q, "grid": [%d], "block": [%d], "args": [
 		{"name": "a", "type": "f32", "count": 262144}, {"name": "b", "type": "f32", "count": 262144},
@@ -36,7 +37,7 @@ func (k kernel) load(t *testing.T, file string, options core.Options) *core.Simu
 
 func (k kernel) findings(t *testing.T) []findings.Finding {
 	t.Helper()
-	report, err := k.load(t, "k.cu", core.Options{GPU: "h100"}).Run(t.Context())
+	report, err := k.load(t, core.Options{GPU: "h100"}).Run(t.Context())
 	require.NoError(t, err)
 	return report.Kernels[0].Findings
 }
@@ -112,6 +113,22 @@ func TestAWellTunedKernelIsOnlyToldItsBound(t *testing.T) {
 	}
 }
 
+func TestAShareForetellsWhatTheFixSaves(t *testing.T) {
+	run := func(stride int) core.KernelReport {
+		body := fmt.Sprintf("__shared__ float s[1024]; s[threadIdx.x] = i; __syncthreads(); float v = 0;"+
+			"for (int r = 0; r < 4 * n; r++) v += s[(%d * i + r) %% 1024]; b[i] = v;", stride)
+		report, err := kernel{body, 4, 1024, fourSMs}.load(t, core.Options{GPU: "h100"}).Run(t.Context())
+		require.NoError(t, err)
+		return report.Kernels[0]
+	}
+	fixed := run(3)
+	for _, stride := range []int{4, 8, 32} {
+		faulty := run(stride)
+		require.Equal(t, findings.BankConflicts, faulty.Findings[0].Kind)
+		assert.InDelta(t, 1-float64(fixed.Cycles)/float64(faulty.Cycles), faulty.Findings[0].Share, 0.15, "stride %d", stride)
+	}
+}
+
 func TestAGridIsTooSmallOnlyIfMoreSMsWouldHelp(t *testing.T) {
 	assert.Contains(t, kinds(kernel{arithmetic, 1, 1024, nil}.findings(t)), findings.SmallGrid)
 	assert.NotContains(t, kinds(kernel{arithmetic, 1, 32, nil}.findings(t)), findings.SmallGrid)
@@ -128,11 +145,11 @@ func TestAFaultThatIsHiddenComesLast(t *testing.T) {
 
 func TestOnlyATimedKernelThatEndedHasFindings(t *testing.T) {
 	k := kernel{chase, 1, 32, nil}
-	report, err := k.load(t, "k.cu", core.Options{Functional: true}).Run(t.Context())
+	report, err := k.load(t, core.Options{Functional: true}).Run(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []findings.Finding{}, report.Kernels[0].Findings)
 
-	sim := k.load(t, "k.cu", core.Options{})
+	sim := k.load(t, core.Options{})
 	_, err = sim.Step(t.Context(), 1000)
 	require.NoError(t, err)
 	report, err = sim.Report(t.Context())
@@ -157,7 +174,7 @@ func TestFindingsAreWellFormedOnEveryGPU(t *testing.T) {
 			require.NotEmpty(t, found)
 			var total float64
 			for _, f := range found {
-				assert.Regexp(t, `^[A-Z][^{%]*(\d%[^{%]*)?\.$`, f.Text, "%s on %s", launch, gpu)
+				assert.Regexp(t, `^[A-Z][^{%]*(\d%[^{%]*)*\.$`, f.Text, "%s on %s", launch, gpu)
 				assert.NotContains(t, f.Text, "in this kernel", "%s on %s", launch, gpu)
 				assert.GreaterOrEqual(t, f.Share, 0.0)
 				if f.Kind != findings.SmallGrid {

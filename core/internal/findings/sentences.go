@@ -19,6 +19,9 @@ func (a *analysis) describe(c *cause) Finding {
 		f = a.describeWaste(c.kind, s)
 	case c.kind == a.busiest.Kind:
 		f = a.describeBound(a.busiest)
+		if wasted := a.busiest.Wasted; wasted >= leastShare {
+			f.Text += fmt.Sprintf(" Of that work, %s is wasted.", percent(wasted))
+		}
 		if a.whileActive(a.busiest) < saturated {
 			f.Title = "Partly bound" + strings.TrimPrefix(f.Title, "Bound")
 		}
