@@ -48,6 +48,16 @@ function gutters({ onBreakpoint, onLine }: EditorOptions): Extension {
   ];
 }
 
+/** Left to itself, Chromium types over a selection with an inline style, which a strict policy reports. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== "insertText" || !data || state.readOnly || state.selection.main.empty) return false;
+    view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 function extensions(options: EditorOptions): Extension {
   return [
     theme,
@@ -55,6 +65,7 @@ function extensions(options: EditorOptions): Extension {
     marks.layers,
     gutters(options),
     history(),
+    typeOverSelection,
     bracketMatching(),
     indentOnInput(),
     indentUnit.of("    "),
@@ -76,17 +87,22 @@ function reveal(view: EditorView, number: number): void {
   if (top < scrollTop || bottom + 16 > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 3;
 }
 
+/** The one change that turns a text into another, leaving their common start and end, and the marks there. */
+function difference(old: string, next: string): { from: number; to: number; insert: string } {
+  const shorter = Math.min(old.length, next.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && old[start] === next[start]) start++;
+  while (start + end < shorter && old.at(-1 - end) === next.at(-1 - end)) end++;
+  return { from: start, to: old.length - end, insert: next.slice(start, next.length - end) };
+}
+
 export function createEditor(options: EditorOptions): Editor {
   const { parent, root, text } = options;
   const view = new EditorView({ parent, root, doc: text, extensions: extensions(options) });
   return {
     setText(text) {
-      const insert = view.state.toText(text);
-      if (insert.eq(view.state.doc)) return;
-      view.dispatch({
-        changes: { from: 0, to: view.state.doc.length, insert },
-        annotations: Transaction.remote.of(true),
-      });
+      const [old, next] = [view.state.doc.toString(), view.state.toText(text).toString()];
+      if (old !== next) view.dispatch({ changes: difference(old, next), annotations: Transaction.remote.of(true) });
     },
     setFlags(flags) {
       const { state } = view;

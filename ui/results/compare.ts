@@ -80,6 +80,7 @@ export class Compare extends Part {
     `,
   ];
 
+  protected override readonly needsRun = true;
   protected override readonly watches = ["run", "pinned"] as const;
 
   override render() {

@@ -57,6 +57,7 @@ export class Summary extends Part {
     `,
   ];
 
+  protected override readonly needsRun = true;
   protected override readonly watches = ["run"] as const;
 
   override render() {

@@ -64,6 +64,7 @@ export class Sweep extends Part {
   @state() private result?: Result;
   @state() private problem?: Diagnostic;
   @state() private task?: AbortController;
+  protected override readonly needsRun = true;
   protected override readonly watches = ["run"] as const;
   readonly #resized = new ResizeObserver(() => this.requestUpdate());
   #about?: Run;

@@ -36,6 +36,7 @@ export class Part extends Panel {
     `,
   ];
 
+  protected override readonly needsRun: boolean = false;
   #session!: Session;
   #unsubscribe?: () => void;
 

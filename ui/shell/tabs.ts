@@ -6,6 +6,7 @@ import { Compare } from "../results/compare.ts";
 import { Console } from "../results/console.ts";
 import { Summary } from "../results/summary.ts";
 import { Sweep } from "../results/sweep.ts";
+import { launchFileOf } from "../session/input.ts";
 import type { Session } from "../session/session.ts";
 import { GeneratedPTX, Source } from "../source/source.ts";
 import type { PanelEntry } from "../state/panel.ts";
@@ -13,8 +14,6 @@ import type { PanelEntry } from "../state/panel.ts";
 export interface Tab extends Omit<PanelEntry, "applies"> {
   readonly shown: (session: Session) => boolean;
 }
-
-const hasProgram = ({ input }: Session) => input?.program !== undefined;
 
 function tabOf({ applies, ...entry }: PanelEntry): Tab {
   return { ...entry, shown: ({ store: { state } }) => state.run !== undefined && (applies?.(state.run) ?? true) };
@@ -27,31 +26,32 @@ const results: PanelEntry[] = [
   { name: "sweep", title: "Sweep", area: "detail", element: Sweep },
 ];
 
+const own: Tab[] = [
+  {
+    name: "launch",
+    title: "Launch",
+    area: "left",
+    element: LaunchForm,
+    shown: ({ input }) => input !== undefined && (input.program ?? launchFileOf(input)) !== undefined,
+  },
+  { name: "gpu", title: "GPU", area: "left", element: GPUForm, shown: ({ input }) => input !== undefined },
+  ...results.map(tabOf),
+];
+
+const isGlossary = ({ name }: PanelEntry) => name === "glossary";
+
 export const tabs: readonly Tab[] = [
   {
     name: "source",
     title: "Source",
     area: "left",
     element: Source,
-    shown: (s) => hasProgram(s) || !!s.loaded?.program,
+    shown: ({ input, loaded }) => (input?.program ?? loaded?.program) !== undefined,
   },
-  {
-    name: "ptx",
-    title: "PTX",
-    area: "left",
-    element: GeneratedPTX,
-    shown: ({ loaded }) => loaded?.program?.ptx !== undefined,
-  },
-  ...panels.map(tabOf),
-  {
-    name: "launch",
-    title: "Launch",
-    area: "left",
-    element: LaunchForm,
-    shown: (s) => hasProgram(s) || !!s.input?.main?.endsWith(".json"),
-  },
-  { name: "gpu", title: "GPU", area: "left", element: GPUForm, shown: ({ input }) => input !== undefined },
-  ...results.map(tabOf),
+  { name: "ptx", title: "PTX", area: "left", element: GeneratedPTX, shown: ({ loaded }) => !!loaded?.program?.ptx },
+  ...panels.filter((panel) => !isGlossary(panel)).map(tabOf),
+  ...own,
+  ...panels.filter(isGlossary).map(tabOf),
 ];
 
 /** The tabs of a `panels` attribute, in its order; all of them if it is empty. A trace's source is its listing. */

@@ -2,6 +2,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
+import { term } from "../panels/term.ts";
 import { percent, whole } from "../panels/words.ts";
 import { decimal, speedAgainst } from "../results/figures.ts";
 import { lastCycle, selectedKernel } from "../session/view.ts";
@@ -153,16 +154,14 @@ export class Transport extends Part {
   }
 
   #figures() {
-    const { report } = this.run;
+    const { report, isa } = this.run;
     const { pinned } = this.state;
     const occupancy = selectedKernel(this.state)?.occupancy.achieved ?? 0;
     const versus = pinned && pinned !== this.run ? speedAgainst(report, pinned.report) : undefined;
     return html`<div class="group figures">
-      <span title="From the first block's start to the last one's end"><b>${whole(report.cycles)}</b> cycles</span>
-      <span title=${this.say("Warp instructions issued each cycle, by the whole GPU")}>
-        <b>${decimal(report.warpIPC)}</b> ${this.say("warp IPC")}
-      </span>
-      <span title=${this.say("The mean share of an SM's warp slots that held a warp")}><b>${percent(occupancy, 1)}</b> occupied</span>
+      <span><b>${whole(report.cycles)}</b> ${term("cycle", isa, "cycles")}</span>
+      <span><b>${decimal(report.warpIPC)}</b> ${term("IPC", isa, "warp IPC")}</span>
+      <span><b>${percent(occupancy, 1)}</b> ${term("occupancy", isa, "occupied")}</span>
       ${versus ? html`<span class="versus">${versus} pinned</span>` : nothing}
     </div>`;
   }

@@ -11,6 +11,8 @@ export class Panel extends LitElement {
   store!: Store;
   /** The parts of the state that it shows; all of them if left out. */
   protected readonly watches?: readonly (keyof State)[];
+  /** Whether it has nothing to show with no run, as after its element left the document. */
+  protected readonly needsRun: boolean = true;
   #unsubscribe?: () => void;
 
   get state(): State {
@@ -34,6 +36,10 @@ export class Panel extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#unsubscribe?.();
+  }
+
+  protected override shouldUpdate(): boolean {
+    return !this.needsRun || this.state.run !== undefined;
   }
 
   /** Brings another panel to the front, by its name in the registry. */
