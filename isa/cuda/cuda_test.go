@@ -31,6 +31,7 @@ func TestCodeResemblesNvccs(t *testing.T) {
 		{"unless a store may change it", inKernel("a[0] = b[n]; a[1] = b[n];"), map[string]int{"ld.global": 2}},
 		{"or it is volatile", inKernel("volatile float *v = a; a[1] = v[0] + v[0];"), map[string]int{"ld.volatile.global": 2}},
 		{"float4 is one access", inKernel("((float4 *)a)[n] = ((float4 *)a)[0];"), map[string]int{"ld.global.v4": 1, "st.global.v4": 1}},
+		{"an array is aligned for its use", inKernel("__shared__ float s[32]; s[n] = 1; a[0] = ((float4 *)s)[n].x;"), map[string]int{".shared .align 16": 1}},
 		{"float3 is three", inKernel("((float3 *)a)[n] = ((float3 *)a)[0];"), map[string]int{"ld.global.f32": 3}},
 		{"a short branch is a select", inKernel("a[0] = n > 2 && n < 9 ? n * 3 : 7;"), map[string]int{"bra": 0, "selp": 1}},
 		{"division by a constant", inKernel("a[n / 7] = n % 7;"), map[string]int{"div": 0, "rem": 0, "mul.hi": 1}},
@@ -67,7 +68,8 @@ func TestLinesPointAtTheSource(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	text := read(t, "testdata/textbook/vector_add_host.cu")
 	want := compiled(t, text, cuda.Options{}).result
-	for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSpace(text), strings.ReplaceAll(text, " \\\n", " \\ \n")} {
+	for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSpace(text), "%%cuda" + text,
+		strings.ReplaceAll(text, " \\\n", " \\ \n")} {
 		assert.Equal(t, want, compiled(t, saved, cuda.Options{}).result)
 	}
 }

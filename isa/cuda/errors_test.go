@@ -51,6 +51,7 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 		{inKernel("printf(“hi”);"), "k.cu:2:8: the character “ cannot be used in C++"},
 		{inKernel("printf(\"hi);"), "k.cu:2:8: this \" has no closing quote"},
 		{inKernel("if (n) {"), "k.cu:1:50: this { is never closed"},
+		{inKernel("if (n)\na[0] = 1;\n}\na[1] = 2;"), "k.cu:6:1: this } closes nothing: k already ended on line 4"},
 		{inKernel("/* note"), "k.cu:2:1: this comment never ends"},
 		{inKernel("auto f = [](int i) { return a[i]; }; f(0);"), "k.cu:2:29: a belongs to the enclosing function and is not captured"},
 		{inKernel(`asm("mov.u32 %0, %1;" : "=r"(n));`), "k.cu:2:1: this asm has no operand %1"},
@@ -124,6 +125,11 @@ func TestLimits(t *testing.T) {
 			assert.Contains(t, refusal(t, c.text, cuda.Options{Include: include}).Cause, c.want)
 		})
 	}
+	t.Run("just within", func(t *testing.T) {
+		compiled(t, inKernel("a[0] = n"+strings.Repeat("+n", limits.Operators-1)+";"), cuda.Options{})
+		compiled(t, inKernel(strings.Repeat("if (b[n]) a[n++] = 1;", limits.Blocks/4)), cuda.Options{})
+		compiled(t, chain("__device__ int f0(int x) { return x; }", "__device__ int f%[2]d(int x) { return f%[1]d(x) + 1; }", limits.CallDepth-4)+inKernel("a[0] = f252(n);"), cuda.Options{})
+	})
 	t.Run("unrolling", func(t *testing.T) {
 		g := compiled(t, inKernel("#pragma unroll\nfor (int i = 0; i < 1 << 30; i++) a[i] = i;"), cuda.Options{})
 		assert.Equal(t, 16, strings.Count(g.result.PTX, "st.global"))

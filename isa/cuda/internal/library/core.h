@@ -9,6 +9,8 @@ typedef unsigned short uint16_t, ushort;
 typedef unsigned int uint32_t, uint_least32_t, uint;
 typedef unsigned long uint64_t, uint_fast32_t, uint_fast64_t, uintmax_t, size_t, uintptr_t, ulong;
 
+typedef void *cudaStream_t, *cudaEvent_t; // so that a struct shared with the host has a layout
+
 struct uint3 { unsigned x, y, z; };
 struct dim3 {
     unsigned x, y, z;

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"warpline/isa/cuda/internal/ir"
+	"warpline/isa/cuda/internal/limits"
 	"warpline/isa/cuda/internal/source"
 	"warpline/isa/cuda/internal/syntax"
 	"warpline/isa/cuda/internal/types"
@@ -18,6 +19,10 @@ func (g *generator) expr(e *syntax.Expr) operand { return g.exprFor(e, false) }
 
 // exprFor is like expr. wantPlace says that the result will be assigned to or referred to.
 func (g *generator) exprFor(e *syntax.Expr, wantPlace bool) operand {
+	if g.operators++; g.operators > limits.Operators+limits.Nesting {
+		source.Exceed(e.Pos, "split it into several statements", "this expression has more than %d operators in a row", limits.Operators)
+	}
+	defer func() { g.operators-- }()
 	g.b.Pos = e.Pos
 	var o operand
 	switch e.Kind {

@@ -49,6 +49,7 @@ type compiler struct {
 	externals       map[string]*ir.Func
 
 	depth, instances int
+	operators        int             // the depth of expressions being lowered
 	where            source.Pos      // the last statement of the user's that was begun
 	faults           []*source.Error // in kernels; they stop the compilation unless those are not wanted
 }

@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"strings"
+
 	"warpline/isa/cuda/internal/ir"
 	"warpline/isa/cuda/internal/source"
 )
@@ -127,6 +129,9 @@ func resolveSpaces(f *ir.Func, optimize bool) {
 		if v.HasAddress() {
 			v.Space, accesses = accessSpace(v, all.of(v.Args[0]).space), append(accesses, v)
 		}
+		if v.HasAddress() || v.Op == ir.ToSpace {
+			raiseAlignment(v, all.of(v.Args[0]).root)
+		}
 	})
 	if optimize {
 		markReadOnly(f, all)
@@ -149,6 +154,21 @@ func resolveSpaces(f *ir.Func, optimize bool) {
 		}
 	})
 	r.useGenerics()
+}
+
+// raiseAlignment aligns a variable for the widest way that it is used, as nvcc does. Programs rely
+// on it when they read a float array as float4s, or hand it to the tensor cores.
+func raiseAlignment(use, root *ir.Value) {
+	if root == nil || root.Op != ir.Addr || root.Var().Space == ir.Parameter {
+		return
+	}
+	align := int64(use.Align)
+	if use.Op == ir.ToSpace {
+		align = 16
+	} else if use.Op == ir.Inline && strings.HasPrefix(use.Asm().Pieces[0].Text, "wmma") {
+		align = 32
+	}
+	root.Var().Align = max(root.Var().Align, align)
 }
 
 func accessSpace(v *ir.Value, space ir.Space) ir.Space {

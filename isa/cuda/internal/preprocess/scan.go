@@ -102,6 +102,8 @@ func (s *scanner) skipSpace() (newline bool) {
 			s.advance(s.at + strings.IndexByte(rest, '\n') + 1)
 		case c == '/' && strings.HasPrefix(rest, "//"):
 			s.advance(s.at + lineLength(rest))
+		case s.at == 0 && strings.HasPrefix(rest, "%%"): // a notebook's cell begins with a line like %%cuda
+			s.advance(s.at + lineLength(rest))
 		case c == '/' && strings.HasPrefix(rest, "/*"):
 			end := strings.Index(rest[2:], "*/")
 			if end < 0 {

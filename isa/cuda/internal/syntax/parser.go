@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"warpline/isa/cuda/internal/limits"
@@ -36,10 +37,26 @@ func Parse(tokens []pp.Token, known []*File) *File {
 		if p.tok().Kind == pp.EOF {
 			return file
 		}
-		stray := p.next()
-		file.Decls = append(file.Decls, &Decl{Pos: stray.Pos, Kind: Broken,
-			Err: source.Errorf(stray.Pos, "remove it, or add the { that it should close", "this } closes nothing")})
+		stray := p.next().Pos
+		if p.retries += len(file.Decls); p.retries > limits.Tokens {
+			source.Exceed(stray, "", "too many } close nothing")
+		}
+		if d := lastFunction(file.Decls); d != nil && d.Specs&(Global|Device) != 0 { // the rest of it would pass for host code
+			source.Fail(stray, "look for a missing { or an extra } before it", "this } closes nothing: %s already ended on line %d",
+				d.Ident(), d.Body.tokens[len(d.Body.tokens)-2].Pos.Line)
+		}
 	}
+}
+
+func lastFunction(decls []*Decl) *Decl {
+	for _, d := range slices.Backward(decls) {
+		if d.Body != nil {
+			return d
+		} else if inner := lastFunction(d.Members); inner != nil {
+			return inner
+		}
+	}
+	return nil
 }
 
 // ParseName reads tokens that should be one name, such as reduce<256>.
