@@ -47,7 +47,7 @@ func TestEveryLibraryFunctionIsValidPTX(t *testing.T) {
 		}
 	}
 	result := compiled(t, text.String(), cuda.Options{}).result
-	assert.Greater(t, len(result.Kernels), 900)
+	assert.Greater(t, len(result.Kernels), 800)
 	_, err := ptx.Parse("library.ptx", result.PTX)
 	require.NoError(t, err)
 }

@@ -83,10 +83,8 @@ func (m *module) unique(name string) string {
 	if name = strings.Join(words, "_"); name == "" || name == "_" || name == "$" || name[0] <= '9' && name[0] >= '0' || name == "WARP_SZ" {
 		name = "_unnamed" + name
 	}
-	if strings.HasPrefix(name, "param") || strings.HasPrefix(name, "retval") { // a call's own variables
-		if rest := strings.TrimLeft(name, "paramretvl"); rest != "" && strings.Trim(rest, "0123456789") == "" {
-			name += "_"
-		}
+	if stem := strings.TrimRight(name, "0123456789"); stem != name && (stem == "param" || stem == "retval") {
+		name += "_" // a call's own variables are named so
 	}
 	m.taken[name]++
 	if count := m.taken[name]; count > 1 {

@@ -37,9 +37,10 @@ func Run(m *ir.Module, optimize bool) []*ir.Func {
 			need(pointer.Target)
 		}
 	}
-	for i := 0; i < len(funcs); i++ {
-		o.prepare(funcs[i])
-		funcs[i].EachOperand(need)
+	for done := 0; done < len(funcs); { // the list grows
+		o.prepare(funcs[done])
+		funcs[done].EachOperand(need)
+		done++
 	}
 	for _, f := range funcs {
 		if len(f.Blocks) > 0 {
@@ -69,7 +70,7 @@ func (o *optimizer) prepare(f *ir.Func) {
 // tidy runs the passes that open the way for one another.
 func (o *optimizer) tidy(f *ir.Func) {
 	cleanGraph(f)
-	for round := 0; round < 16; round++ {
+	for round := range 16 {
 		changed := promote(f)
 		if changed || round == 0 {
 			simplify(f, o.enabled)

@@ -139,7 +139,8 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' |
 
 func (s *scanner) token() (Kind, string) {
 	rest := s.text[s.at:]
-	kind, n := Punct, 0
+	kind := Punct
+	var n int
 	switch c := rest[0]; {
 	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
 		kind, n = Number, numberLength(rest)
@@ -208,9 +209,10 @@ func punctLength(text string) int {
 func (s *scanner) quoted(rest string) (Kind, string) {
 	n := 1
 	for ; n < len(rest) && rest[n] != '\n'; n++ {
-		if rest[n] == '\\' {
+		switch rest[n] {
+		case '\\':
 			n++
-		} else if rest[n] == rest[0] {
+		case rest[0]:
 			s.advance(s.at + n + 1)
 			if rest[0] == '\'' {
 				return Char, rest[:n+1]

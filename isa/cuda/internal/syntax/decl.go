@@ -165,7 +165,7 @@ func (p *parser) template() []*Decl {
 
 func (p *parser) templateParameter() *Decl {
 	d := &Decl{Pos: p.tok().Pos, Kind: Alias}
-	var r role = isType
+	r := isType
 	if p.accept("template") { // a template, passed as if it were a type
 		p.at = p.skimAngles(p.at)
 		r |= isTemplate
