@@ -105,7 +105,9 @@ if (!folder) {
 const scratch = mkdtempSync(join(tmpdir(), "warpline-"));
 try {
   run("go", ["build", "-o", join(scratch, "warpline"), "./cmd/warpline"]);
-  const launches = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".launch.json"));
+  const launches = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith(".launch.json"),
+  );
   const rows = launches.sort().map((file) => measure(join(folder, file), scratch));
   /** @type {(keyof Row)[]} */
   const columns = ["name", "hardware", ...kinds.map((kind) => kind.key)];

@@ -1,32 +1,38 @@
 // Builds the site into dist/. With --package, it also writes the npm package's type declarations.
 // With --course=FOLDER, that folder's lessons and assignments take the place of ours.
 // WARPLINE_NO_COURSE=1 leaves ours unrendered, which saves some seconds after a change to the simulator.
-import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle } from "./bundle.js";
 import { buildCourse } from "./course/course.js";
+import { joinData } from "./join-data.js";
 import { licenses } from "./licenses.js";
 import { dist, root, run, wasmEnvironment } from "./project.js";
 
-const wasm = "warpline.wasm";
+/** The two builds of the WebAssembly, with their tags. See internal/edition. */
+const editions = { "warpline.wasm": "", "warpline-small.wasm": "small" };
 
 /** Empties dist/ but for the wasm, which Go links again only if it is out of date. */
 function clean() {
   mkdirSync(dist, { recursive: true });
   for (const name of readdirSync(dist)) {
-    if (name !== wasm) rmSync(join(dist, name), { recursive: true });
+    if (!(name in editions)) rmSync(join(dist, name), { recursive: true });
   }
 }
 
 /** Packages that run only while loading or reporting. Inlining in them would add a tenth to the download. */
 const cold = `
-  github.com/BurntSushi/toml github.com/ianlancetaylor/demangle
+  encoding/json fmt os reflect time github.com/BurntSushi/toml github.com/ianlancetaylor/demangle
   warpline/isa/cuda/... warpline/isa/hsail/... warpline/isa/ptx/internal/syntax warpline/isa/ptx/internal/ptxas
-  warpline/core warpline/core/internal/export warpline/core/internal/launch`.match(/\S+/g);
+  warpline/core warpline/core/internal/export warpline/core/internal/launch
+  warpline/core/internal/assignment warpline/core/internal/findings warpline/core/internal/gpu`.match(/\S+/g);
 
 function compileGo() {
   const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...cold.map((name) => `-gcflags=${name}=-l`)];
-  run("go", ["build", ...flags, "-o", join(dist, wasm), "./wasm"], { env: wasmEnvironment });
+  for (const [name, tags] of Object.entries(editions)) {
+    run("go", ["build", ...flags, `-tags=${tags}`, "-o", join(dist, name), "./wasm"], { env: wasmEnvironment });
+    writeFileSync(join(dist, name), joinData(readFileSync(join(dist, name))));
+  }
 }
 
 /** Declares the API and the element, and none of the page's insides. */

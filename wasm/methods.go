@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"warpline/core"
+	"warpline/internal/edition"
 )
 
 // maxInstructions is lower than the command line's, for a slower host and a waiting user.
@@ -58,10 +59,8 @@ func (b *bridge) serve(ctx context.Context, r request) (value any, binary []byte
 		value, err = core.Describe(ctx, r.files, p.Main)
 	case "read":
 		value, err = core.ReadProgram(r.files, p.Main)
-	case "assignment":
-		value, err = core.ReadAssignment(r.files, p.Main)
-	case "check":
-		value, err = check(ctx, r.files, p)
+	case "assignment", "check":
+		value, err = serveAssignment(ctx, r, p)
 	case "load":
 		value, err = b.load(ctx, r, p)
 	default:
@@ -70,12 +69,15 @@ func (b *bridge) serve(ctx context.Context, r request) (value any, binary []byte
 	return value, nil, err
 }
 
-func check(ctx context.Context, files fs.FS, p params) (any, error) {
-	assignment, err := core.ReadAssignment(files, p.Main)
-	if err != nil {
-		return nil, err
+func serveAssignment(ctx context.Context, r request, p params) (any, error) {
+	if edition.Small {
+		return nil, edition.ErrSmall
 	}
-	return assignment.Check(ctx, files, p.Name)
+	assignment, err := core.ReadAssignment(r.files, p.Main)
+	if err != nil || r.method == "assignment" {
+		return assignment, err
+	}
+	return assignment.Check(ctx, r.files, p.Name)
 }
 
 func (b *bridge) load(ctx context.Context, r request, p params) (any, error) {

@@ -98,12 +98,19 @@ export class Connection {
   }
 }
 
+/** The options of Warpline's own page, which starts with the build that runs only CUDA and PTX. */
+export interface ConnectOptions extends SimulatorOptions {
+  smallWasm?: string;
+}
+
 let wasm: Uint8Array<ArrayBuffer> | undefined;
 let shared: Promise<Connection> | undefined;
+/** Set once the small build has been asked for something that it lacks. */
+let needsWhole = false;
 
-async function open(options: SimulatorOptions): Promise<Connection> {
+async function open(options: ConnectOptions): Promise<Connection> {
   try {
-    const bytes = wasm ?? (await readWasm(options.wasm));
+    const bytes = wasm ?? (await readWasm((!needsWhole && options.smallWasm) || options.wasm));
     const connection = new Connection();
     await connection.start(bytes);
     wasm = bytes;
@@ -119,11 +126,26 @@ async function open(options: SimulatorOptions): Promise<Connection> {
 }
 
 /** Returns the shared connection, starting a worker if there is none or the last has died. */
-export async function connect(options: SimulatorOptions): Promise<Connection> {
+export async function connect(options: ConnectOptions): Promise<Connection> {
   shared ??= open(options);
   const asked = shared;
   const connection = await asked;
   if (connection.alive) return connection;
   if (shared === asked) shared = undefined;
   return connect(options);
+}
+
+/** Does work on the shared connection, and again with the whole build if the small one cannot do it. */
+export async function withConnection<T>(
+  options: ConnectOptions,
+  work: (connection: Connection) => Promise<T>,
+): Promise<T> {
+  try {
+    return await work(await connect(options));
+  } catch (error) {
+    if ((error as { kind?: string } | undefined)?.kind !== "small-build") throw error;
+    // Simulations that the small build holds stay in its worker.
+    if (!needsWhole) [needsWhole, wasm, shared] = [true, undefined, undefined];
+    return work(await connect(options));
+  }
 }

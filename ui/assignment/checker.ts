@@ -1,6 +1,7 @@
 // Fetches an assignment and asks the core about it. The judging is all the core's, as it is when grading.
-import { connect } from "../api/connection.ts";
+import { withConnection } from "../api/connection.ts";
 import type { Diagnostic } from "../api/index.ts";
+import type { Request } from "../api/messages.ts";
 import { download } from "../session/gather.ts";
 import { baseName } from "../session/input.ts";
 import { filesNamed, parseLaunch } from "../session/launch.ts";
@@ -59,10 +60,8 @@ export async function fetchAssignment(url: URL, signal: AbortSignal): Promise<As
   const submission = `.submission/${programName}`;
   const ask = async <T>(method: string, program: string, signal: AbortSignal) => {
     const params = JSON.stringify({ main: pathOf(url), name: submission });
-    const connection = await connect({});
-    return (
-      await connection.call<T>({ method, simulation: 0, params, files: [...files, [submission, program]] }, { signal })
-    ).value;
+    const request: Request = { method, simulation: 0, params, files: [...files, [submission, program]] };
+    return (await withConnection({}, (connection) => connection.call<T>(request, { signal }))).value;
   };
   return {
     ...(await ask<Pick<Assignment, "title" | "checks">>("assignment", "", signal)),

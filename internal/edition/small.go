@@ -1,0 +1,6 @@
+//go:build small
+
+package edition
+
+// Small is true in the small build.
+const Small = true
