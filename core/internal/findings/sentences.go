@@ -150,7 +150,7 @@ func (a *analysis) describeWait(kind Kind, s *site) Finding {
 			"The warps that have work are often all waiting at once for %s.", waitFor(s))
 	case Dependence:
 		return say("Dependent instructions", "Give each thread independent work to interleave, such as several partial sums, or run more warps.",
-			"Instructions wait for the results of those just before them, most of all %s, and with %s for each scheduler nothing fills the gaps.",
+			"Instructions wait for the results of those just before them, most of all %s. With %s for each scheduler, there is often nothing else to issue.",
 			here, counted(int64(a.warps/a.schedulers), "warp"))
 	case Barriers:
 		return say("Waiting at barriers", "Even out the work between barriers, use fewer of them, or use smaller blocks so that others can run meanwhile.",
