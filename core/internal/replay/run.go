@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"runtime"
 	"strings"
 
 	"warpline/core/internal/device"
@@ -114,6 +115,9 @@ func (r *Run) Kernels() []*record.Kernel { return r.head.Kernels() }
 func (r *Run) Breaks() []int64 { return r.breaks }
 
 func (r *Run) poll(d *device.Device) error {
+	// WebAssembly has one thread and no preemption. Without a turn, a garbage collection that has
+	// begun never ends, and slows every write of a pointer.
+	runtime.Gosched()
 	if r.Poll == nil {
 		return nil
 	}
