@@ -235,7 +235,8 @@ test("registers travel in time, and a result is pending until its write-back", a
   await panel.getByLabel("Show as").selectOption("hex");
   await says(r2, "0x00000021");
   await panel.getByRole("button", { name: "Previous instruction" }).click();
-  await says(r2, /0x\w+\s+in every lane/);
+  await says(panel.locator("tbody tr", { hasText: "%r1" }), /pending until 5\s*0x00000020/);
+  assert.equal(await r2.count(), 0, "it has not been written yet");
 });
 
 test("a divergent wavefront from BRIG shows its 64 lanes, in AMD's words", async (t) => {

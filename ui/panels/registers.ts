@@ -215,6 +215,7 @@ export class RegistersPanel extends Panel {
   #registers(values: Values, binary: ArrayBuffer, lanes: number): TemplateResult {
     const { last, operands, registers, matching } = values;
     const apart = operands.length > 0 && matching > pageRegisters && !this.filter;
+    const none = this.filter ? "No register written so far has that name" : "No register has been written yet";
     const heading = (lane: number) =>
       html`<th scope="col" class=${!last || hasLane(last, lane) ? "" : "idle"}>${lane}</th>`;
     const group = (name: string, list: Register[]) =>
@@ -232,7 +233,7 @@ export class RegistersPanel extends Panel {
           ${Array.from({ length: lanes }, (_, lane) => heading(lane))}
         </tr></thead>
         ${apart ? group("Operands of that instruction", operands) : nothing}
-        ${group(matching > 0 ? (apart ? "All" : "") : "No register has that name", registers)}
+        ${group(matching > 0 ? (apart ? "All" : "") : none, registers)}
       </table></div>`;
   }
 
