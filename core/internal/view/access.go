@@ -54,7 +54,9 @@ type cacheLine struct {
 
 var accesses = subject{
 	includes: func(_ *isa.Instruction, c *record.Counters) bool { return c.Requests > 0 },
-	waste:    func(c *record.Counters) int64 { return c.Sectors - c.IdealSectors + c.Wavefronts - c.IdealWavefronts },
+	waste: func(c *record.Counters) int64 {
+		return c.Sectors - c.IdealSectors + c.Wavefronts - c.IdealWavefronts + c.Collisions
+	},
 	cost: func(t *record.Timeline, event int32) (cost int) {
 		for _, access := range t.Accesses(event) {
 			cost += len(access.Sectors) + access.Wavefronts
