@@ -1,4 +1,4 @@
-// Walks through docs/guide.md in Chromium, and saves its pictures. Run it after ./build.sh.
+// Walks through docs/guide.md in Chromium, and saves its pictures and the README's. Run it after ./build.sh.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
@@ -8,7 +8,8 @@ import { serve } from "./static-server.js";
 
 const site = await serve(dist);
 const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-lcd-text"] });
-const page = await browser.newPage({ viewport: { width: 1100, height: 760 } });
+const viewport = { width: 1100, height: 760 };
+const page = await browser.newPage({ viewport });
 page.setDefaultTimeout(120_000);
 
 /**
@@ -33,6 +34,9 @@ try {
   await page.locator("warpline-headline").getByRole("button", { name: "See the banks" }).click();
   await save("line", ".bench");
   await save("banks", details);
+  await page.setViewportSize({ width: 1400, height: 1040 });
+  await save("page", "body");
+  await page.setViewportSize(viewport);
 
   await page.getByRole("button", { name: "Pin", exact: true }).click();
   const source = readFileSync(join(root, "public/examples/transpose.cu"), "utf8");
