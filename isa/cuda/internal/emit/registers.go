@@ -120,6 +120,7 @@ func (a *allocator) liveOut(v *ir.Value, b *ir.Block) {
 func (a *allocator) liveIn(v *ir.Value, b *ir.Block) {
 	if l := a.lives[v]; b != v.Block && !l.in[b] {
 		set(&l.in, b, true)
+		b.Func.Module.Descend()
 		for _, pred := range b.Preds {
 			a.liveOut(v, pred)
 		}

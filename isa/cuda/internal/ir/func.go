@@ -9,6 +9,7 @@ import (
 
 // A Module is a compiled file.
 type Module struct {
+	limits.Stack
 	Kernels []*Func
 	Vars    []*Var // every variable that is not local
 

@@ -17,6 +17,7 @@ func (f *Func) OrderBy(first func(b *Block) int) {
 	order := make([]*Block, 0, len(f.Blocks))
 	var visit func(b *Block)
 	visit = func(b *Block) {
+		f.Module.Descend()
 		if b.Index != unseen {
 			return
 		}
@@ -83,6 +84,7 @@ func commonDominator(a, b *Block) *Block {
 }
 
 func number(b *Block, next int) int {
+	b.Func.Module.Descend()
 	b.pre = next
 	next++
 	for _, child := range b.Children {
@@ -155,6 +157,7 @@ func (f *Func) Loops() (loops []*Loop) {
 
 // claim adds b to l, with everything between it and the header.
 func (l *Loop) claim(b *Block) {
+	b.Func.Module.Descend()
 	inner := b.Loop
 	if inner == nil {
 		b.Loop = l

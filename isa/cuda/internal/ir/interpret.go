@@ -52,6 +52,7 @@ type frame struct {
 
 // Run calls f, and returns its result.
 func (m *Machine) Run(f *Func, args ...int64) int64 {
+	f.Module.Descend()
 	if m.depth++; m.depth > limits.CallDepth {
 		source.Exceed(m.pos, "check that the recursion ends", "this constant needs more than %d nested calls", limits.CallDepth)
 	}

@@ -23,6 +23,7 @@ func (g *generator) exprFor(e *syntax.Expr, wantPlace bool) operand {
 		source.Exceed(e.Pos, "split it into several statements", "this expression has more than %d operators in a row", limits.Operators)
 	}
 	defer func() { g.operators-- }()
+	g.module.Descend()
 	g.b.Pos = e.Pos
 	var o operand
 	switch e.Kind {

@@ -145,6 +145,7 @@ func checkCallees(f *ir.Func, seen map[*ir.Func]bool) {
 		panic(f.Err)
 	}
 	seen[f] = true
+	f.Module.Descend()
 	f.EachOperand(func(v *ir.Value) {
 		if callee, ok := v.Aux.(*ir.Func); ok && !seen[callee] {
 			checkCallees(callee, seen)

@@ -51,6 +51,7 @@ func (g *generator) statement(s *syntax.Stmt) {
 
 // compound does the statements that open a scope.
 func (g *generator) compound(s *syntax.Stmt) {
+	g.module.Descend()
 	g.statement(s.Init)
 	switch s.Kind {
 	case syntax.Block:
@@ -112,6 +113,7 @@ func (g *generator) branch(e *syntax.Expr, yes, no *ir.Block) {
 		return
 	}
 	right := g.f.NewBlock()
+	g.module.Descend()
 	if e.Text == "&&" {
 		g.branch(e.X, right, no)
 	} else {

@@ -168,6 +168,7 @@ func (c *compiler) nested(pos source.Pos, work func()) {
 		source.Exceed(pos, "check that the template's recursion ends", "definitions depend on one another more than %d deep", limits.CallDepth)
 	}
 	defer func() { c.depth-- }()
+	c.module.Descend()
 	work()
 }
 

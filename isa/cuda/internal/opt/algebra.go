@@ -180,6 +180,9 @@ func (s *simplifier) logic(v, x, y *ir.Value) *ir.Value {
 
 // relevantPart returns a part of x that agrees with it in the bits of mask.
 func relevantPart(x *ir.Value, mask uint64) *ir.Value {
+	if x.Block != nil {
+		x.Block.Func.Module.Descend()
+	}
 	switch {
 	case x.Op == ir.Or && possibleBits(x.Args[0])&mask == 0:
 		return relevantPart(x.Args[1], mask)

@@ -35,6 +35,7 @@ type simplifier struct {
 }
 
 func (s *simplifier) visit(b *ir.Block) {
+	s.Descend()
 	s.block = b
 	simplifyPhis(b)
 	old := b.Values

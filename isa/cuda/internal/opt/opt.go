@@ -56,6 +56,7 @@ func (o *optimizer) prepare(f *ir.Func) {
 		return
 	}
 	o.state[f] = preparing
+	f.Module.Descend()
 	cleanGraph(f)
 	o.inline(f)
 	o.tidy(f)

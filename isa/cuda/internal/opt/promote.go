@@ -189,6 +189,7 @@ func (r *renamer) placePhis(f *ir.Func, slots []*slot) {
 }
 
 func (r *renamer) rename(b *ir.Block) {
+	b.Func.Module.Descend()
 	var undo []placedPhi
 	set := func(s *slot, v *ir.Value) {
 		undo = append(undo, placedPhi{s.value, s})

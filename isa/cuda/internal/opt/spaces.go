@@ -60,6 +60,7 @@ func walkSources(v *ir.Value, seen map[*ir.Value]bool, visit func(root *ir.Value
 		visit(v)
 		return
 	}
+	v.Block.Func.Module.Descend()
 	for _, arg := range from {
 		walkSources(arg, seen, visit)
 	}
@@ -227,6 +228,7 @@ func (r *relocator) emit(after *ir.Value, op ir.Op, t ir.Type, args ...*ir.Value
 }
 
 func (r *relocator) within(pointer *ir.Value, space ir.Space) *ir.Value {
+	r.f.Module.Descend()
 	key := inSpace{pointer, space}
 	if twin := r.twins[key]; twin != nil {
 		return twin

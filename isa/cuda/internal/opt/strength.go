@@ -34,6 +34,7 @@ type reducer struct {
 
 // worthStepping reports whether address costs more than the one addition that stepping it would.
 func (r *reducer) worthStepping(address *ir.Value) bool {
+	r.before.Descend()
 	if !invariant(r.Loop, address.Args[1].Current()) {
 		return true
 	}

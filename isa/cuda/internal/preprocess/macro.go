@@ -181,6 +181,7 @@ func (p *preprocessor) expandArgument(arg []Token, pos source.Pos) []Token {
 		source.Exceed(pos, "", "macros are nested more than %d deep", limits.Nesting)
 	}
 	defer func() { p.nesting-- }()
+	p.Descend()
 	return p.expand(arg)
 }
 

@@ -23,6 +23,7 @@ type Output struct {
 }
 
 type preprocessor struct {
+	limits.Stack
 	Output
 	include   func(name string) (string, error)
 	macros    map[string]*macro

@@ -10,6 +10,7 @@ import (
 )
 
 type parser struct {
+	limits.Stack
 	tokens  []pp.Token // ending with EOF, or with the token after a body
 	at      int
 	names   *Names
@@ -161,6 +162,7 @@ func (p *parser) ident() string {
 
 // enter counts one level of nesting, until leave.
 func (p *parser) enter() {
+	p.Descend()
 	if p.depth++; p.depth > limits.Nesting {
 		source.Exceed(p.tok().Pos, "split it into smaller parts", "the code is nested more than %d deep", limits.Nesting)
 	}
