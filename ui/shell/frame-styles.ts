@@ -57,7 +57,7 @@ export const frameStyles = css`
     flex: 1 1 0;
   }
   .bench warpline-dock[area="left"]:not(:last-child) {
-    flex: 0 1 var(--left, clamp(340px, 38%, 640px));
+    flex: 0 1 var(--left, var(--warpline-source-width, clamp(340px, 38%, 640px)));
   }
   .bench warpline-dock[area="timeline"] {
     min-width: 340px;

@@ -1,0 +1,151 @@
+// The lessons and assignments, as a student meets them.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { commandLine } from "../../scripts/course/simulate.js";
+import { dist, root } from "../../scripts/project.js";
+import { assertAccessible, settled, useBrowser } from "../support/browser.js";
+import { paste, press, program, until } from "../support/page.js";
+
+const browser = useBrowser({ base: "/course/" });
+
+const pagesOf = (section) =>
+  readdirSync(join(dist, section), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => `${section}/${entry.name}/`);
+
+const reportOf = (sim) => sim.evaluate((element) => element.result());
+
+for (const [index, path] of [...pagesOf("lessons"), ...pagesOf("assignments")].entries()) {
+  test(`${path} runs, fits the screen and is accessible`, async (t) => {
+    // The pages share one style, so each takes one of its forms.
+    const width = index % 3 === 0 ? 390 : 1280;
+    const page = await browser.open(t, path, {
+      colorScheme: index % 2 ? "dark" : "light",
+      viewport: { width, height: 900 },
+    });
+    await page.locator("warpline-sim:defined").first().waitFor();
+    for (const sim of await page.locator("warpline-sim").all()) assert.ok((await reportOf(sim)).cycles > 0);
+    for (const answer of await page.locator("main > details").all())
+      await answer.evaluate((details) => details.setAttribute("open", ""));
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    await assertAccessible(page);
+  });
+}
+
+test("the contents lead to the first lesson, and that to the next, in the theme that was chosen", async (t) => {
+  const page = await browser.open(t, "lessons/");
+  await assertAccessible(page);
+  await press(page, "Dark theme");
+  await page.getByRole("link", { name: "Warps and lanes" }).click();
+  await page.locator("[rel=next]").click();
+  await page.locator('html[data-theme=dark] warpline-sim[theme="dark"]').waitFor({ state: "attached" });
+  assert.match(page.url(), /lessons\/latency\/$/);
+});
+
+test("a change gives the figures that the lesson quotes, and can be undone", async (t) => {
+  const page = await browser.open(t, "lessons/latency/");
+  await page.locator("warpline-sim:defined").waitFor();
+  const sim = page.locator("warpline-sim");
+  const text = (await page.locator("main").textContent()).replace(/\s+/g, " ");
+  const quoted = (pattern) => Number(pattern.exec(text)[1].replace(",", ""));
+  const shows = (cycles) => until(async () => (await sim.evaluate((element) => element.report?.cycles)) === cycles);
+  const [before, cosine, four] = [
+    /whole run takes ([\d,]+)/,
+    /and the run takes ([\d,]+)/,
+    /twice as long, ([\d,]+)/,
+  ].map(quoted);
+  assert.equal((await reportOf(sim)).cycles, before);
+
+  const buttons = page.locator(".change button");
+  await buttons.last().click(); // both an edit and a setting
+  await shows(four);
+  await press(page, "Back to the text ↓");
+  await press(page, "Undo this change");
+  await shows(cosine);
+  assert.match(await program(page), /__cosf/);
+  await press(page, "Undo this change");
+  await shows(before);
+  assert.doesNotMatch(await program(page), /__cosf/);
+});
+
+test("a recorded launch opens in the full page, with the cycles of its row", async (t) => {
+  const page = await browser.open(t, "lessons/warps/");
+  const simulated = await page.locator(".recorded td").last().innerText();
+  await page.locator(".recorded a").click();
+  await page.locator("warpline-sim[page]").waitFor();
+  assert.equal((await settled(page)).cycles.toLocaleString("en-US"), simulated.trim());
+});
+
+test("an assignment is solved, survives a reload, and is graded in each form that it can be handed in", async (t) => {
+  const page = await browser.open(t, "assignments/bank-conflict/");
+  const check = async (expected) => {
+    await press(page, "Check");
+    await page.getByRole("status").filter({ hasText: expected }).waitFor();
+  };
+  await check(/\d of 7 checks pass/);
+  assert.match(await page.locator("li.failed").first().innerText(), /No bank conflict on loads[\s\S]*3,968/);
+  await assertAccessible(page);
+  assert.equal(await page.locator("[data-panel=launch], [data-panel=gpu]").count(), 0);
+  const starter = await program(page);
+  const unsolved = await page.locator("warpline-sim").evaluate((sim) => sim.shareLink());
+
+  await paste(page, starter.replace("[32][32]", "[32][33"));
+  await page.getByText("You have changed the program since this check.").waitFor();
+  await check("did not run to its end");
+  assert.match(await page.locator("section > .problem").innerText(), /^transpose\.cu, line 4:/);
+
+  const solution = starter.replace("[32][32]", "[32][33]");
+  await paste(page, solution);
+  await check("Everything passes");
+  await page.reload();
+  await check("Everything passes");
+  assert.equal(await program(page), solution);
+
+  const folder = mkdtempSync(join(tmpdir(), "warpline-grade-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download my work")]);
+  await download.saveAs(join(folder, download.suggestedFilename()));
+  assert.equal(readFileSync(join(folder, "transpose.cu"), "utf8"), solution);
+  writeFileSync(join(folder, "link.txt"), unsolved);
+  writeFileSync(
+    join(folder, "page.html"),
+    await page.locator("warpline-sim").evaluate(async (sim) => (await sim.savedPage()).text()),
+  );
+
+  const assignment = join(root, "public/assignments/2-bank-conflict/assignment.json");
+  const grades = execFileSync(commandLine, ["grade", assignment, folder], { encoding: "utf8", stdio: "pipe" });
+  assert.deepEqual(grades.match(/^[\w.]+,\w+/gm), [
+    "submission,result",
+    "link.txt,fail",
+    "page.html,pass",
+    "transpose.cu,pass",
+  ]);
+});
+
+test("a teacher's own page can ask for the verdict, and is told of a mistake in the assignment", async (t) => {
+  const shipped = JSON.parse(readFileSync(join(dist, "assignments/missing-barrier/assignment.json"), "utf8"));
+  browser.site.pages["/course/assignments/missing-barrier/typo.json"] = JSON.stringify({
+    ...shipped,
+    goals: [{ figure: "racse", atMost: 0 }],
+  });
+  const page = await browser.openHTML(
+    t,
+    `<script type="module" src="warpline.js"></script>
+    <warpline-assignment id="good" src="assignments/missing-barrier/assignment.json"></warpline-assignment>
+    <warpline-assignment id="bad" src="assignments/missing-barrier/typo.json"></warpline-assignment>`,
+  );
+  const verdict = await page.locator("#good:defined").evaluate(
+    (element) =>
+      new Promise((resolve, reject) => {
+        document.addEventListener("warpline-check", ({ detail }) => resolve(detail));
+        element.check().catch(reject);
+      }),
+  );
+  assert.equal(verdict.passed, false);
+  assert.match(verdict.checks.find(({ name }) => name === "races").detail, /scan\.cu:\d+/);
+  assert.match(await page.locator("#bad .problem").innerText(), /typo\.json, line 1:.*did you mean "races"/);
+});
