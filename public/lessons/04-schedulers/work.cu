@@ -1,15 +1,18 @@
-// A burst of arithmetic, then one slow load.
-__global__ void work(const float *table, float *out) {
-    float a = threadIdx.x;
-    float b = a + 1, c = a + 2, d = a + 3;
+// Each round is a burst of arithmetic, and then
+// a slow load that the next round needs.
+__global__ void work(const float *in, float *out) {
+    in += threadIdx.x;
+    float a = 1, b = 2, c = 3, d = 4, x = threadIdx.x;
 #pragma unroll
-    for (int step = 0; step < 6; step++) {
-        a = fmaf(a, 0.5f, 1);
-        b = fmaf(b, 0.5f, 1);
-        c = fmaf(c, 0.5f, 1);
-        d = fmaf(d, 0.5f, 1);
+    for (int round = 0; round < 4; round++) {
+#pragma unroll
+        for (int step = 0; step < 6; step++) {
+            a = fmaf(a, x, 1);
+            b = fmaf(b, x, 1);
+            c = fmaf(c, x, 1);
+            d = fmaf(d, x, 1);
+        }
+        if (round < 3) x = in[round * 128];
     }
-    float sum = (a + b) + (c + d);
-    float found = table[threadIdx.x + (int)sum];
-    out[threadIdx.x] = found * sum;
+    out[threadIdx.x] = (a + b) + (c + d);
 }
