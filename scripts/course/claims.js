@@ -61,7 +61,9 @@ export function fill(markdown, figure) {
     if (inside === undefined) return match;
     claims++;
     try {
-      return resolve(inside, figure);
+      // Markdown would take "2." at the start of a line for an item of a list.
+      const startsList = markdown[offset - 1] === "\n" && /[.)]/.test(markdown.charAt(offset + match.length));
+      return resolve(inside, figure) + (startsList ? "\\" : "");
     } catch (error) {
       const cause = `${match.replace(/\s+/g, " ")}: ${/** @type {Error} */ (error).message}`;
       problems.push({ line: lineAt(markdown, offset), cause });

@@ -1,7 +1,7 @@
 // Turns one lesson's Markdown into HTML, with its figures from the simulator.
 import { Marked } from "marked";
 import { bareFigures, fill, lineAt } from "./claims.js";
-import { blockRun, elementRuns, recordedRuns } from "./runs.js";
+import { blockRun, elementRuns, recordedRuns, shownChange } from "./runs.js";
 import { numbersIn } from "./simulate.js";
 import { changeCard, codeBlock, recordedTable } from "./widgets.js";
 
@@ -46,7 +46,7 @@ class Runs {
       for (const run of elementRuns(token.raw.replace(/`[^`]*`|<!--[\s\S]*?-->/g, ""))) this.add(run);
     } else if (token.type === "code" && /^run\b/.test(token.lang ?? "")) {
       const run = blockRun(token.lang, token.text, this.named, folder);
-      this.widgets.set(token.raw.trim(), /\shidden\s*$/.test(token.lang) ? "" : changeCard(run, token.text));
+      this.widgets.set(token.raw.trim(), /\shidden\s*$/.test(token.lang) ? "" : changeCard(run, shownChange(run, token.text, folder)));
       this.add(run);
     } else if (token.type === "code" && token.lang === "recorded") {
       const runs = recordedRuns(token.text, folder);

@@ -126,6 +126,16 @@ export function blockRun(heading, body, runs, folder) {
 }
 
 /**
+ * What a reader is shown of a run block: the block itself or, if it brings another program, that program.
+ * @param {Run} run @param {string} body @param {string} folder
+ */
+export function shownChange(run, body, folder) {
+  const file = programFile(folder, run);
+  if (!run.from || file === programFile(folder, run.from) || !/\.(cu|ptx|hsail)$/i.test(file)) return body;
+  return (run.program ?? decoded(readIn(folder, file))).trimEnd();
+}
+
+/**
  * Reads a ```recorded block. A line has a launch file, with NAME.recorded.json beside it, and what to call it.
  * @param {string} body @param {string} folder
  * @returns {(Run & { label: string })[]}

@@ -67,6 +67,7 @@ test("braces give figures, and words that a comparison backs", () => {
     text("{{a.cycles}}, {{ a.cycles / b.cycles }}, {{1 - b.cycles / (a.cycles - 400) %}}"),
     "2,400, 2.4, 50%",
   );
+  assert.equal(text("Passes:\n{{a.cycles / 1200}}. Why?"), "Passes:\n2\\. Why?");
   assert.equal(text("{{slower: a.cycles > 2 * b.cycles and a.cycles ~ 2500}}"), "slower");
   assert.equal(text("`{{1, 2}}`\n```\n{{3}}\n```"), "`{{1, 2}}`\n```\n{{3}}\n```");
   for (const [inside, cause] of [

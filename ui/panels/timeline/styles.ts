@@ -130,6 +130,12 @@ export const timelineStyles = css`
   .caption [role="alert"] {
     color: var(--wl-bad);
   }
+  /* Two lines hold every colour only without the profiler's names. */
+  @container (max-width: 720px) {
+    .legend code {
+      display: none;
+    }
+  }
   @container (max-width: 560px) {
     .toolbar {
       flex-wrap: wrap;
