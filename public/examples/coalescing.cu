@@ -1,7 +1,7 @@
-// Memory moves in sectors of 32 bytes. With a
-// stride of 8, each lane needs a sector of its own.
+// Memory moves in sectors of 32 bytes. With this
+// stride, each lane needs a sector of its own.
 // Try: STRIDE = 1.
-constexpr int STRIDE = 8;
+constexpr int STRIDE = 32;
 
 __global__ void strided_copy(const float *in,
                              float *out) {

@@ -27,7 +27,7 @@ for (const { id } of examples) {
 
 const tries = [
   ["latency", "int CHAINS = 1", "int CHAINS = 4"],
-  ["coalescing", "int STRIDE = 8", "int STRIDE = 1"],
+  ["coalescing", "int STRIDE = 32", "int STRIDE = 1"],
   ["transpose", "PAD = 0", "PAD = 1"],
   ["divergence", "int GROUP = 1", "int GROUP = 32"],
   ["histogram", "int BINS = 4", "int BINS = 256"],

@@ -36,8 +36,10 @@ export function variablesOf({ loaded, isa }: Run, parameters: readonly GPUParame
       : [],
   );
   const most = Math.min(isa === "hsail" ? 16 : 32, loaded.gpu.warpSlots);
+  const warps = { key: "launch.warps", label: "warps in a block", group, values: `1..${most}` };
+  const blockIsFixed = /requiredworkgroupsize|\.reqntid/.test(loaded.program?.text ?? "");
   return [
-    { key: "launch.warps", label: "warps in a block", group, values: `1..${most}` },
+    ...(blockIsFixed ? [] : [warps]),
     { key: "launch.grid", label: "blocks", group, values: "1, 2, 4, 8, 16, 32" },
     ...scalars,
     ...ofGPU,

@@ -35,7 +35,9 @@ export function inputOf(files: file.Files, main?: string): file.Input {
   const chosen = main ?? only(launches.length > 0 ? launches : programs);
   const program = chosen !== undefined && file.isLaunchFile(chosen) ? programNamedBy(files, chosen) : chosen;
   return {
-    title: file.baseName(program ?? chosen ?? only(names) ?? names[0]?.split("/")[0] ?? ""),
+    title: file.baseName(
+      program ?? chosen ?? only(names) ?? (names.find(file.isTrace) ?? names[0])?.split("/")[0] ?? "",
+    ),
     files,
     main: chosen,
     program: program !== undefined && file.isProgram(program) ? program : undefined,

@@ -94,6 +94,14 @@ export class Dock extends Part {
     return raised[0] ?? this.tabs[0];
   }
 
+  /** Moves the focus to the tab in front, and scrolls to it if it is out of sight. */
+  async reveal(): Promise<void> {
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>('[aria-selected="true"]')?.focus({ preventScroll: true });
+    const { top } = this.getBoundingClientRect();
+    if (top < 0 || top > innerHeight - 160) this.scrollIntoView({ block: "nearest" });
+  }
+
   override render() {
     const { front, tabs } = this;
     if (!front) return html`<slot></slot>`;

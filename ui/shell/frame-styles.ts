@@ -46,6 +46,9 @@ export const frameStyles = css`
     top: 0;
     background: var(--wl-page);
   }
+  warpline-dock {
+    scroll-margin: 56px 0 8px;
+  }
   warpline-dock[area="headline"] {
     margin-bottom: 8px;
   }

@@ -61,7 +61,7 @@ export class Frame extends Part {
     const dock = (area: Area) => this.#dock(area, shown, area === placeholder);
     const played = this.panels.length !== 1 && (timeline || detail);
     return html`<div class="theme ${this.state.theme} ${this.page ? "page" : ""}"
-      @show-panel=${(event: CustomEvent<string>) => session.showPanel(event.detail)}>
+      @show-panel=${(event: CustomEvent<string>) => this.#raise(event.detail)}>
       ${this.page ? this.#header() : nothing}
       <div class="inside">
         ${played ? html`<warpline-transport .session=${session} .player=${this.player}></warpline-transport>` : nothing}
@@ -85,9 +85,21 @@ export class Frame extends Part {
     if (!this.page && this.#linked !== this.state.run) void this.#link();
   }
 
+  /** Shows a panel that a link inside another asked for. One that this element lacks opens in the full page. */
+  async #raise(name: string): Promise<void> {
+    this.session.showPanel(name);
+    const dock = this.#docks.find(({ tabs }) => tabs.some((tab) => tab.name === name));
+    if (dock) return dock.reveal();
+    await this.#link();
+    open(this.fullPage, "_blank", "noopener");
+  }
+
+  get #docks(): Dock[] {
+    return [...this.renderRoot.querySelectorAll<Dock>("warpline-dock")];
+  }
+
   #header() {
-    const shownPanels = () =>
-      [...this.renderRoot.querySelectorAll<Dock>("warpline-dock")].flatMap((dock) => dock.front?.name ?? []);
+    const shownPanels = () => this.#docks.flatMap((dock) => dock.front?.name ?? []);
     return html`<warpline-header .session=${this.session} @help=${() => this.help.show()} @share=${() => this.share.show()}
         @theme=${() => this.dispatchEvent(new Event("theme"))}></warpline-header>
       <warpline-share .session=${this.session} .shownPanels=${shownPanels}></warpline-share>`;

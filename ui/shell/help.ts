@@ -8,6 +8,7 @@ import { shortcuts } from "./keys.ts";
 const inTimelines = [
   ["↑ ↓", "Choose a warp or a row"],
   ["+ −", "Zoom in or out"],
+  ["Ctrl wheel", "Zoom at the pointer"],
   ["0", "Show the whole run"],
   ["Shift ← →", "Pan"],
 ];
