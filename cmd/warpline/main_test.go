@@ -134,3 +134,9 @@ func TestControlCharactersDoNotReachTheTerminal(t *testing.T) {
 	_, _, stderr := warpline("run", "lost\x1b[2J.json")
 	assert.Contains(t, stderr, "lost\uFFFD[2J.json")
 }
+
+func TestHSAILIsSummarisedInAMDsWords(t *testing.T) {
+	summary := output(t, "run", "../../public/examples/hsail/reduction.launch.json")
+	assert.Regexp(t, `work-groups per CU(?s:.*)LDS +[\d,]+ passes`, summary)
+	assert.NotRegexp(t, `(?i)warp|block|thread|shared memory|\bSM\b`, summary)
+}

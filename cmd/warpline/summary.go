@@ -12,10 +12,18 @@ import (
 
 	"warpline/core"
 	"warpline/internal/plain"
+	"warpline/isa"
 )
 
 // detailedKernels is the most kernels that each get a full account. More get a row each.
 const detailedKernels = 4
+
+// amd turns NVIDIA's words into AMD's, which HSAIL uses. What NVIDIA calls a wavefront of shared
+// memory becomes a pass, since to AMD a wavefront is a warp.
+var amd = strings.NewReplacer(
+	"warp states", "wave states", "warp instr.", "wave instr.", "warp", "wavefront", "wavefronts", "passes",
+	"block", "work-group", "thread", "work-item", "shared memory", "LDS", "Shared memory", "LDS", "SM", "CU",
+)
 
 // A summary writes a report for a person to read.
 type summary struct {
@@ -51,10 +59,18 @@ func printSummary(out io.Writer, info core.Info, report *core.Report) error {
 	return s.Flush()
 }
 
-func (s summary) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+// words puts the summary's own text, never the user's, in the terms of the instruction set.
+func (s summary) words(text string) string {
+	if s.report.ISA == isa.HSAIL {
+		return amd.Replace(text)
+	}
+	return text
+}
+
+func (s summary) line(format string, args ...any) { fmt.Fprintf(s, s.words(format)+"\n", args...) }
 
 func (s summary) row(label, format string, args ...any) {
-	s.line("  %-14s %s", label, fmt.Sprintf(format, args...))
+	s.line("  %-14s %s", s.words(label), fmt.Sprintf(s.words(format), args...))
 }
 
 func (s summary) kernel(k *core.KernelReport) {
@@ -65,7 +81,7 @@ func (s summary) kernel(k *core.KernelReport) {
 		s.row("cycles", "%s", grouped(k.Cycles))
 		s.row("IPC", "%.2f warp, %.1f thread", k.WarpIPC, k.ThreadIPC)
 		s.row("occupancy", "%.0f%% achieved, %.0f%% possible (blocks per SM: %d, limited by %s)",
-			100*k.Occupancy.Achieved, 100*k.Occupancy.Theoretical, k.BlocksPerSM, k.Occupancy.LimitedBy)
+			100*k.Occupancy.Achieved, 100*k.Occupancy.Theoretical, k.BlocksPerSM, s.words(k.Occupancy.LimitedBy))
 		s.memory(k)
 		s.stalls(k.Stalls)
 		s.findings(k)
@@ -129,7 +145,7 @@ func (s summary) stalls(stalls map[string]int64) {
 
 func (s summary) table() {
 	const format = "%6v %12s %14s %8s  %-18s %.60s"
-	s.line(format, "kernel", "cycles", "warp instr.", "IPC", "leading finding", "name")
+	s.line(format, "kernel", "cycles", s.words("warp instr."), "IPC", "leading finding", "name")
 	for _, k := range s.report.Kernels {
 		s.line(format, k.Number, grouped(k.Cycles), grouped(k.WarpInstructions), fmt.Sprintf("%.2f", k.WarpIPC),
 			leadingFinding(&k), plain.Line(k.DisplayName))
