@@ -18,9 +18,12 @@ func TestFaultsAreExplained(t *testing.T) {
 	for name, c := range map[string]struct{ body, before, want string }{
 		"past a buffer":   {body: "st.global.u32 [%mine+4], 1; // here", want: "thread (63,0,0) of block (0,0,0) writes element 64 of `out`, which has 64"},
 		"before a buffer": {body: "ld.u32 %r1, [%mine+-4]; // here", want: "thread (0,0,0) of block (0,0,0) reads element -1 of `out`, which has 64"},
-		"null":            {body: "mov.u64 %rd1, 0;\nld.global.u32 %r1, [%rd1+8]; // here", want: "through a null pointer"},
-		"misaligned":      {body: "ld.global.v2.u32 {%r1, %r2}, [%out+4]; // here", want: "misaligned access of 8 bytes at byte 4 of `out`"},
-		"past shared":     {body: tile + "st.shared.u32 [%r1+4], 1; // here", want: "writes element 64 of `tile`, which has 64"},
+		"unsigned index": {
+			body: "sub.u32 %r1, %t, 1; mad.wide.u32 %rd1, %r1, 4, %out;\nld.u32 %r1, [%rd1]; // here", want: "that is -1 as an unsigned number",
+		},
+		"null":        {body: "mov.u64 %rd1, 0;\nld.global.u32 %r1, [%rd1+8]; // here", want: "through a null pointer"},
+		"misaligned":  {body: "ld.global.v2.u32 {%r1, %r2}, [%out+4]; // here", want: "misaligned access of 8 bytes at byte 4 of `out`"},
+		"past shared": {body: tile + "st.shared.u32 [%r1+4], 1; // here", want: "writes element 64 of `tile`, which has 64"},
 		"no dynamic shared": {
 			before: ".extern .shared .u32 dynamic[];", body: "st.shared.u32 [dynamic], 1; // here",
 			want: "element 0 of `dynamic`, which has 0; check the index, or give the launch more sharedBytes",
@@ -93,6 +96,14 @@ func TestArgumentsMustFit(t *testing.T) {
 	assert.Contains(t, failure(t, text, launch(128, 1)).Cause, "at most 64 threads, not 128")
 }
 
+// flagThenData has thread 63 write a word and set a volatile flag, for which the others wait.
+func flagThenData(fence string) string {
+	return `st.shared.u32 [%r1], 0; bar.sync 0; setp.ne.u32 %p1, %t, 63; @%p1 bra WAIT;
+		st.shared.u32 [%r0+4], 42; ` + fence + ` st.volatile.shared.u32 [%r0], 1; exit;
+		WAIT: ld.volatile.shared.u32 %r2, [%r0]; setp.eq.u32 %p2, %r2, 0; @%p2 bra WAIT;
+		ld.shared.u32 %r3, [%r0+4];`
+}
+
 func TestWarnings(t *testing.T) {
 	const neighbour = "xor.b32 %r2, %r1, 128;\n"
 	for name, c := range map[string]struct{ body, kind, want string }{
@@ -105,6 +116,21 @@ func TestWarnings(t *testing.T) {
 		"all write one element": {"st.shared.u32 [%r0], %t;", isa.Race, "writes element 0 of `tile` in shared memory"},
 		"atomic without a barrier": {
 			"st.shared.u32 [%r1], 0; bar.warp.sync -1;" + neighbour + "red.shared.add.u32 [%r2], 1;", isa.Race, "a race",
+		},
+		"increment": {
+			"st.shared.u32 [%r1], 0; bar.sync 0; setp.ge.u32 %p1, %t, 2; @%p1 exit;\nld.shared.u32 %r3, [%r0]; add.u32 %r3, %r3, 1; st.shared.u32 [%r0], %r3;",
+			isa.Race, "writes element 0 of `tile`",
+		},
+		"flag with no fence": {flagThenData(""), isa.Race, "reads element 1 of `tile`"},
+		"one source line, copied": {
+			".loc 1 5 0\nld.shared.u32 %r3, [%r1];\nld.shared.u32 %r4, [%r0];", isa.UnwrittenRead, "no thread has written",
+		},
+		"into the next array": {
+			"st.shared.u32 [%r1], 0; .shared .u32 next[64]; st.shared.u32 [next], 0; bar.sync 0;\nst.shared.u32 [%r1+4], 1;",
+			"", "thread (63,0,0) of block (0,0,0) writes element 64 of `tile`, which has 64",
+		},
+		"one barrier too many in a warp": {
+			"setp.ge.u32 %p1, %t, 32; @%p1 bra ON;\nbar.sync 0;\nON: bar.sync 0;\nst.global.u32 [%mine], 1;", "", "it waits at line 15 instead",
 		},
 		"never written": {"ld.shared.u32 %r3, [%r1];", isa.UnwrittenRead, "of `tile` in shared memory, which no thread has written"},
 		"barrier skipped by lanes": {
@@ -147,6 +173,15 @@ func TestNoFalseAlarms(t *testing.T) {
 		"return by way of a jump": "setp.ge.u32 %p1, %t, 20; @%p1 bra OUT; bar.sync 0; st.global.u32 [%mine], 2; OUT: bra END; END:",
 		"producer and consumer": `setp.lt.u32 %p1, %t, 32; @%p1 st.shared.u32 [%r1], %t; @%p1 bar.arrive 1, 64;
 			@!%p1 bar.sync 1, 64; @!%p1 ld.shared.u32 %r3, [%r1+-128];`,
+		"flag after a fence": flagThenData("membar.cta;"),
+		"compare-and-swap loop": `st.shared.u32 [%r1], 0; bar.sync 0; ld.shared.u32 %r2, [%r0];
+			TRY: mov.u32 %r3, %r2; add.u32 %r4, %r3, 1; atom.shared.cas.b32 %r2, [%r0], %r3, %r4; setp.ne.u32 %p1, %r2, %r3; @%p1 bra TRY;`,
+		"pointer into either array": `.shared .u32 other[64]; setp.lt.u32 %p1, %t, 32; mov.u32 %r2, other; @%p1 mov.u32 %r2, %r0;
+			mad.lo.u32 %r3, %t, 4, %r2; st.shared.u32 [%r3], 1;`,
+		"a barrier in each warp's arm": `setp.ge.u32 %p1, %t, 32; @%p1 bra B;
+			bar.sync 0; bra ON;
+			B: bar.sync 0;
+			ON: bar.sync 0; st.global.u32 [%mine], 1;`,
 		"lock": `st.shared.u32 [%r1], 0; bar.sync 0;
 			TRY: atom.shared.cas.b32 %r2, [%r0], 0, 1; setp.ne.u32 %p1, %r2, 0; @%p1 bra TRY;
 			ld.shared.u32 %r3, [%r0+4]; add.u32 %r3, %r3, 1; st.shared.u32 [%r0+4], %r3; atom.shared.exch.b32 %r2, [%r0], 0;`,

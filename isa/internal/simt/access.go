@@ -18,6 +18,8 @@ func (o *detail) elements() int {
 	switch {
 	case o.Kind == Load:
 		return len(o.dst)
+	case o.Access.CompareAll:
+		return len(o.src) / 2
 	case o.Kind == Store || o.Access.Vector:
 		return len(o.src)
 	}
@@ -96,6 +98,9 @@ func (x *execution) accessIn(space Space, o *detail, addresses *[64]uint64, mask
 		}
 	}
 	x.noteAccess(o, addresses, mask)
+	if space == Shared && a.Within != nil && x.block.shadow != nil {
+		x.checkWithin(a.Within, addresses, mask, o.Kind != Load)
+	}
 	if space == Param && !a.Quiet {
 		for lane := range addresses {
 			addresses[lane] += argumentsInBank
@@ -180,12 +185,14 @@ func (x *execution) operateOnCopy(space Space, o *detail, lane int, address uint
 // operate does an operation for one lane on the bytes that it addresses.
 func (x *execution) operate(space Space, o *detail, lane int, data []byte) {
 	a := o.Access
-	switch o.Kind {
-	case Load:
+	switch {
+	case o.Kind == Load:
 		for i, p := range o.dst {
 			*x.lane(p, lane) = extend(element(data[i*a.Bytes:], a.Bytes), a.Bytes, a.Signed)
 		}
-	case Store:
+	case a.CompareAll:
+		x.compareAndSwap(o, lane, data)
+	case o.Kind == Store:
 		for i, p := range o.src {
 			putElement(data[i*a.Bytes:], a.Bytes, *x.lane(p, lane))
 		}
@@ -202,6 +209,22 @@ func (x *execution) operate(space Space, o *detail, lane int, data []byte) {
 		for i, p := range o.dst {
 			*x.lane(p, lane) = extend(old[i], a.Bytes, a.Signed)
 		}
+	}
+}
+
+// compareAndSwap replaces several elements at once, if all are as expected.
+func (x *execution) compareAndSwap(o *detail, lane int, data []byte) {
+	bytes, n, equal := o.Access.Bytes, o.elements(), true
+	var old [8]uint64
+	for i, expected := range o.src[:n] {
+		old[i] = element(data[i*bytes:], bytes)
+		equal = equal && old[i] == *x.lane(expected, lane)
+	}
+	for i := 0; i < n && equal; i++ {
+		putElement(data[i*bytes:], bytes, *x.lane(o.src[n+i], lane))
+	}
+	for i, p := range o.dst {
+		*x.lane(p, lane) = old[i]
 	}
 }
 

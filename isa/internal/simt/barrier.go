@@ -20,6 +20,13 @@ type departure struct {
 	thread int
 }
 
+// A mismatch is a barrier that completed with two warps on different lines. Hardware allows that,
+// so it is a mistake only if the warp on the earlier line then reaches the later one alone.
+type mismatch struct {
+	early, late         int32 // steps; late is 0 if there was none
+	earlyWarp, lateWarp int
+}
+
 func (x *execution) reachBarrier(o *detail, mask uint64) error {
 	lane := firstLane(mask)
 	id := uint32(*x.lane(o.src[0], lane))
@@ -92,7 +99,7 @@ func (x *execution) complete(id int) {
 	if bar.arrived == 0 || !everyone && (bar.expected == 0 || bar.count < bar.expected) {
 		return
 	}
-	if bar.waiting != 0 && bar.expected == 0 && b.departure.pc > 0 && x.setup.CheckShared {
+	if bar.waiting != 0 && bar.expected == 0 && x.setup.CheckShared && !x.checkMismatch(bar.waiting) && b.departure.pc > 0 {
 		x.checkSkipped(&b.warps[firstLane(bar.waiting)])
 	}
 	b.shadow.passBarrier(bar.waiting, b.alive)
@@ -136,6 +143,31 @@ func (x *execution) endWarp() error {
 		x.complete(id)
 	}
 	return x.checkProgress()
+}
+
+// checkMismatch notes the first mismatch among warps that wait, and warns once it proves a mistake.
+func (x *execution) checkMismatch(waiting uint64) (found bool) {
+	b := x.block
+	at := func(warp int) *path { return &b.warps[warp].paths[0] }
+	m := &b.mismatch
+	if m.late != 0 {
+		found = waiting>>m.earlyWarp&1 != 0 && at(m.earlyWarp).pc == m.late && b.alive>>m.lateWarp&1 == 0
+		if key := (warningKey{"barrier", m.early, nowhere}); found && x.isNew(key) {
+			x.warn(key, x.faultAt(m.early, m.earlyWarp*x.warpSize, "waits at this barrier, which %s never reaches: it waits at %s instead",
+				x.threadInBlock(m.lateWarp*x.warpSize), x.lineName(m.late)).Advise("%s", moveBarrier))
+		}
+		return found
+	}
+	for early, rest := firstLane(waiting), waiting; rest != 0; rest &= rest - 1 {
+		if late := firstLane(rest); at(late).pc != at(early).pc && x.waitsOn(at(late)).Barrier.Aligned {
+			if at(late).pc < at(early).pc {
+				early, late = late, early
+			}
+			*m = mismatch{at(early).pc, at(late).pc, early, late}
+			break
+		}
+	}
+	return false
 }
 
 // checkSkipped warns if a barrier is completing without a thread that went round it and ran the

@@ -82,6 +82,7 @@ type block struct {
 	alive, waiting uint64 // warps
 	barriers       [maxBarriers]barrier
 	departure      departure
+	mismatch       mismatch
 }
 
 // The banks of registers, in the order of a place's sign bit.

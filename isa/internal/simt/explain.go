@@ -1,6 +1,7 @@
 package simt
 
 import (
+	"cmp"
 	"fmt"
 
 	"warpline/isa"
@@ -19,11 +20,13 @@ type warningKey struct {
 	first, second int32
 }
 
-// lines replaces the key's steps by their lines, which mean the same in every kernel.
+// lines replaces the key's steps by their lines, which mean the same in every kernel. A line of
+// source counts once, however often a compiler has copied it.
 func (x *execution) lines(key warningKey) warningKey {
 	for _, pc := range [...]*int32{&key.first, &key.second} {
 		if *pc > 0 {
-			*pc = int32(x.launch.instructions[*pc].Line)
+			in := x.launch.instructions[*pc]
+			*pc = int32(cmp.Or(in.Source.Line, in.Line))
 		}
 	}
 	return key
@@ -96,11 +99,17 @@ func (x *execution) waitName(p *path) string {
 	}
 }
 
-func (x *execution) outside(space Space, lane int, address uint64, writing bool) error {
-	verb := "reads"
+func accessVerb(writing bool) string {
 	if writing {
-		verb = "writes"
+		return "writes"
 	}
+	return "reads"
+}
+
+const checkIndex = "check the index against the array's length"
+
+func (x *execution) outside(space Space, lane int, address uint64, writing bool) error {
+	verb := accessVerb(writing)
 	if writing && (space == Constant || space == Param) {
 		return x.fault(lane, "writes to %s memory, which is read-only", space).Advise("keep what changes in a buffer")
 	}
@@ -109,8 +118,11 @@ func (x *execution) outside(space Space, lane int, address uint64, writing bool)
 	case ok && a.dynamic:
 		return x.fault(lane, "%s %s, which has %d", verb, a.element(), a.count()).
 			Advise("check the index, or give the launch more sharedBytes")
+	case ok && a.wrapped():
+		return x.fault(lane, "%s %s, which has %d", verb, a.element(), a.count()).
+			Advise("that is %d as an unsigned number, so check that the index cannot go below 0", int32(a.offset/a.unit))
 	case ok:
-		return x.fault(lane, "%s %s, which has %d", verb, a.element(), a.count()).Advise("check the index against the array's length")
+		return x.fault(lane, "%s %s, which has %d", verb, a.element(), a.count()).Advise("%s", checkIndex)
 	case space == Global && address < nullBytes:
 		return x.fault(lane, "%s address %#x, through a null pointer", verb, address).Advise("give each pointer parameter a buffer")
 	case space == Global && SpaceOf(address, x.module.AddressBits) != Global:
@@ -161,6 +173,13 @@ func (a arrayPlace) element() string {
 	return fmt.Sprintf("element %d of %s", index, a.name)
 }
 
+// wrapped reports whether the index is a small negative number that was taken as unsigned.
+func (a arrayPlace) wrapped() bool { return a.unit > 0 && a.offset/a.unit>>16 == 1<<16-1 }
+
+func placeIn(v *Variable, offset uint64) arrayPlace {
+	return arrayPlace{name: "`" + v.Name + "`", offset: int64(int32(offset)), bytes: int64(v.Bytes), unit: int64(typeBytes(v.Type))}
+}
+
 func (a arrayPlace) distance() int64 { return max(-a.offset, a.offset-a.bytes+1, 0) }
 
 // maxBlameDistance is how far from an array an address may be and still be blamed on its index.
@@ -173,23 +192,30 @@ func (x *execution) nearest(space Space, address uint64) (best arrayPlace, ok bo
 			best, ok = a, true
 		}
 	}
-	if unit := x.elementBytes(); best.unit == 0 && unit > 1 && best.bytes%unit == 0 && best.offset%unit == 0 {
-		best.unit = unit // compilers declare arrays as bytes, so go by how this one is used
+	return x.inElements(best), ok && (space != Global || address >= nullBytes)
+}
+
+// inElements goes by how the issuing instruction uses an array, since compilers declare them as bytes.
+func (x *execution) inElements(a arrayPlace) arrayPlace {
+	if access := x.accessAt(x.pc); a.unit == 0 && access != nil {
+		if unit := int64(access.Bytes); unit > 1 && a.bytes%unit == 0 && a.offset%unit == 0 {
+			a.unit = unit
+		}
 	}
-	return best, ok && (space != Global || address >= nullBytes)
+	return a
 }
 
 // nullBytes is how far from zero an address counts as a field or an element of a null pointer.
 const nullBytes = 1 << 20
 
-// elementBytes returns the size of the elements that the issuing instruction accesses, or 0.
-func (x *execution) elementBytes() int64 {
-	for _, o := range x.launch.steps[x.pc].ops {
+// accessAt returns a step's load, store or atomic, or nil.
+func (x *execution) accessAt(pc int32) *Access {
+	for _, o := range x.launch.steps[pc].ops {
 		if o.detail != nil && o.Access != nil && o.kind != Copy {
-			return int64(o.Access.Bytes)
+			return o.Access
 		}
 	}
-	return 0
+	return nil
 }
 
 // arraysAround returns an address as a place relative to each array that it might belong to.
@@ -197,7 +223,7 @@ func (x *execution) arraysAround(space Space, address uint64) []arrayPlace {
 	var places []arrayPlace
 	l := x.launch
 	add := func(v *Variable, base uint64) {
-		a := arrayPlace{name: "`" + v.Name + "`", offset: int64(int32(address - base)), bytes: int64(v.Bytes), unit: int64(typeBytes(v.Type))}
+		a := placeIn(v, address-base)
 		if v.Unsized {
 			a.bytes, a.dynamic = int64(l.SharedBytes), true
 		}

@@ -159,6 +159,11 @@ type Access struct {
 	Order Order
 	// Collective marks a warp's share of one matrix, which is in order with all that its lanes do.
 	Collective bool
+	// Within is the Shared array that the address was computed from, if that is known.
+	Within *Variable
+	// CompareAll makes an Atomic on 8-byte elements one compare-and-swap: Src has the expected
+	// elements, then the new ones.
+	CompareAll bool
 
 	Combine Combiner // Atomic
 	Vector  bool     // Atomic

@@ -34,7 +34,7 @@ type touch struct {
 	pc     int32
 	thread uint16
 	bytes  uint8
-	strong bool // atomic or volatile
+	order  Order
 }
 
 func shadowCost(sharedBytes int) int { return (sharedBytes + 3) / 4 * int(unsafe.Sizeof(word{})) }
@@ -94,10 +94,17 @@ func (x *execution) synchronize(mask uint64) {
 	}
 }
 
+// acquire orders a thread that reads a volatile or atomic flag, if the thread that set it has fenced.
+func (s *shadow) acquire(write, read *touch) {
+	if write.order != Weak && write.thread != read.thread && s.warps[int(write.thread)/s.warpSize] > s.barrier {
+		s.lanes[read.thread], s.warps[int(read.thread)/s.warpSize] = s.now, s.now
+	}
+}
+
 // conflicts reports whether nothing orders an earlier access before this one.
 func (x *execution) conflicts(earlier, now *touch) bool {
 	s := x.block.shadow
-	if earlier.bytes&now.bytes == 0 || earlier.time < s.barrier || earlier.thread == now.thread || earlier.strong && now.strong {
+	if earlier.bytes&now.bytes == 0 || earlier.time < s.barrier || earlier.thread == now.thread || min(earlier.order, now.order) != Weak {
 		return false
 	}
 	if warp := int(earlier.thread) / s.warpSize; warp != x.warp.index {
@@ -113,13 +120,16 @@ func bytesOf(word, start, end int) uint8 {
 
 func (x *execution) checkRead(lane, address, size int, order Order) {
 	s := x.block.shadow
-	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(lane)), strong: order != Weak}
+	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(lane)), order: order}
 	var written uint8
 	for at := address &^ 3; at < address+size; at += 4 {
 		w := &s.words[at/4]
 		now.bytes = bytesOf(at, address, address+size)
 		written |= w.written & now.bytes
-		if w.write.time >= s.barrier && x.conflicts(&w.write, &now) {
+		if order != Weak {
+			s.acquire(&w.write, &now)
+		}
+		if w.write.time >= s.barrier && w.write.order != Synchronizing && x.conflicts(&w.write, &now) {
 			x.race(&w.write, &now, "wrote", "reads", max(at, address))
 		}
 		// Of earlier readers, one in another warp is the likeliest to race with a later write.
@@ -142,12 +152,12 @@ func (x *execution) checkRead(lane, address, size int, order Order) {
 // many threads set one flag.
 func (x *execution) checkWrite(lane, address, size int, order Order, same bool) {
 	s := x.block.shadow
-	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(lane)), strong: order != Weak}
+	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(lane)), order: order}
 	for at := address &^ 3; at < address+size; at += 4 {
 		w := &s.words[at/4]
 		now.bytes = bytesOf(at, address, address+size)
 		if same && now.bytes&^w.written == 0 {
-			if !now.strong && x.conflicts(&w.write, &now) {
+			if order == Weak && x.conflicts(&w.write, &now) {
 				w.write.bytes &^= now.bytes // either thread may now read its own write
 			}
 			continue
@@ -156,7 +166,8 @@ func (x *execution) checkWrite(lane, address, size int, order Order, same bool) 
 			x.race(&w.write, &now, "wrote", "writes", max(at, address))
 		}
 		for i := range w.reads {
-			if x.conflicts(&w.reads[i], &now) {
+			// A loop of compare-and-swap starts from a plain read, which may be stale.
+			if order != Synchronizing && x.conflicts(&w.reads[i], &now) {
 				x.race(&w.reads[i], &now, "read", "writes", max(at, address))
 			}
 		}
@@ -175,6 +186,8 @@ func (x *execution) race(earlier, now *touch, did, does string, address int) {
 		advice = "give each thread its own element, or use an atomic"
 	case x.module.ISA == isa.HSAIL:
 		advice = "put a barrier between the two"
+	case (did != "wrote" || does != "writes") && x.sameAddress(earlier.pc, now.pc):
+		advice += "; if several threads update this one element, use an atomic"
 	case int(earlier.thread)/x.warpSize == x.warp.index:
 		advice += "; within one warp, __syncwarp() is enough"
 	}
@@ -182,4 +195,23 @@ func (x *execution) race(earlier, now *touch, did, does string, address int) {
 		x.describe(Shared, uint64(address)), x.threadInBlock(int(earlier.thread)), did, x.lineName(earlier.pc)).Advise("%s", advice)
 	warning.Kind = isa.Race
 	x.warn(key, warning)
+}
+
+// sameAddress reports whether two steps write their addresses in the same way, as those of `a[i]++` do.
+func (x *execution) sameAddress(first, second int32) bool {
+	a, b := x.accessAt(first), x.accessAt(second)
+	return a != nil && b != nil && a.Address == b.Address
+}
+
+// checkWithin warns of an index that has run out of its shared array and into another.
+func (x *execution) checkWithin(v *Variable, addresses *[64]uint64, mask uint64, writing bool) {
+	base, placed := x.launch.addresses[v]
+	for ; placed && mask != 0; mask &= mask - 1 {
+		lane := firstLane(mask)
+		if key := (warningKey{"outside", x.pc, nowhere}); addresses[lane]-base >= uint64(v.Bytes) && x.isNew(key) {
+			a := x.inElements(placeIn(v, addresses[lane]-base))
+			x.warn(key, x.fault(lane, "%s %s, which has %d, and so reaches other shared memory", accessVerb(writing), a.element(), a.count()).
+				Advise("%s", checkIndex))
+		}
+	}
 }

@@ -7,6 +7,9 @@ import (
 
 // floatArithmetic decodes add, sub, mul, mad and fma.
 func floatArithmetic(f *form) *Operation {
+	if len(f.types) == 2 && f.types[0] == alu.F32 && f.name != "mul" && f.name != "mad" {
+		return mixedPrecision(f)
+	}
 	t := f.typ(floats + " f32x2")
 	element, count := t.Element()
 	fused := f.name == "fma" || f.name == "mad"
@@ -33,6 +36,27 @@ func floatArithmetic(f *form) *Operation {
 	op := elementwise(build(element, m), unitFor(t, opcode), t, sources)
 	op.Flops = uint16((sources - 1) * count)
 	return op
+}
+
+// mixedPrecision decodes an f32 add, sub or fma whose sources, all but the last, have 16 bits.
+func mixedPrecision(f *form) *Operation {
+	t, narrow := f.typ("f32"), f.typ("f16 bf16")
+	widen, m := alu.Convert(t, narrow, alu.Mode{}).Lane, alu.Mode{Sat: f.flag("sat")}
+	if f.name == "fma" {
+		m.Round = alu.Rounding(f.choice(roundings))
+		fma := alu.Mad(t, m).Lane
+		op := operation(alu.Lift(func(a, b, c, _ uint64) uint64 {
+			return fma(widen(a, 0, 0, 0), widen(b, 0, 0, 0), c, 0)
+		}), isa.FloatFMA, t, narrow, narrow, t)
+		op.Flops = 2
+		return op
+	}
+	m.Round = alu.Rounding(max(f.option(roundings), 0))
+	sum := alu.Add(t, m).Lane
+	if f.name == "sub" {
+		sum = alu.Sub(t, m).Lane
+	}
+	return counted(operation(alu.Lift(func(a, c, _, _ uint64) uint64 { return sum(widen(a, 0, 0, 0), c, 0, 0) }), isa.FloatAdd, t, narrow, t))
 }
 
 // counted gives an instruction one floating-point operation for each element.

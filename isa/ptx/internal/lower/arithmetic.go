@@ -12,8 +12,12 @@ import (
 
 // arithmetic lowers an instruction that is a pure function of each lane's operands.
 func (b *builder) arithmetic() {
-	b.unused = b.unused[:0]
 	operands := b.in.Operands
+	if b.record.Name == "lop3" && len(operands) == 6 {
+		b.lookUpAndTest()
+		return
+	}
+	b.unused = b.unused[:0]
 	written := make([]arith.Operand, len(operands))
 	if strings.HasPrefix(b.record.Name, "v") { // a video instruction, whose operands may name bytes
 		operands = append([]syntax.Operand(nil), operands...)
@@ -24,7 +28,7 @@ func (b *builder) arithmetic() {
 			operands[i].Name, written[i].Selector = name, selector
 		}
 	}
-	op, err := arith.Decode(b.in.Mnemonic, written)
+	op, err := arith.Decode(b.modernMnemonic(), written)
 	if err != nil {
 		b.unknownForm("%v", err)
 		return
@@ -61,6 +65,34 @@ func (b *builder) arithmetic() {
 		held := b.compute(second, sources...)
 		b.emit(simt.Computed(op.Func, d, sources...), simt.Moved(other, held))
 	}
+}
+
+// modernMnemonic supplies the rounding that a floating-point mad could leave out before PTX 3.2.
+func (b *builder) modernMnemonic() string {
+	r := b.record
+	if r.Name == "mad" && !b.tree.Filtered && b.tree.Version < 3.2 && (r.Has("f32") || r.Has("f64")) && !strings.Contains(b.in.Mnemonic, ".r") {
+		return b.in.Mnemonic + ".rn"
+	}
+	return b.in.Mnemonic
+}
+
+// lookUpAndTest lowers the lop3 that also joins a test of its result to a predicate.
+func (b *builder) lookUpAndTest() {
+	b.is(isa.IntLogic)
+	b.need("b32")
+	operands, join := b.in.Operands, alu.And(alu.Pred).Lane
+	if b.need("and", "or") == "or" {
+		join = alu.Or(alu.Pred).Lane
+	}
+	var sources []simt.Operand
+	for _, o := range operands[1:5] {
+		sources = append(sources, b.source(o, alu.B32, exactly))
+	}
+	result := b.compute(alu.Lookup().Func(), sources...)
+	test := alu.Lift(func(d, q, _, _ uint64) uint64 { return join(truth(uint32(d) != 0), q&1, 0, 0) })
+	outcome := b.compute(test.Func(), result, b.source(operands[5], alu.Pred, exactly))
+	d, p := b.destinations(operands[0], alu.B32, exactly)
+	b.emit(simt.Moved(d, result), simt.Moved(p, outcome))
 }
 
 func (b *builder) carryFlag() simt.Reg {

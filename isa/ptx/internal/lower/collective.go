@@ -138,8 +138,14 @@ var laneReductions = map[string]alu.AtomicOp{
 func (b *builder) reduce() {
 	b.is(isa.Shuffle)
 	b.need("sync")
-	name, t, operands := b.need("add", "min", "max", "and", "or", "xor"), b.needType("u32", "s32", "b32"), b.operands(3, 3)
-	combine, src := alu.Atomic(laneReductions[name], t, alu.Mode{}), []simt.Operand{b.source(operands[1], t, exactly)}
+	name, t, operands := b.need("add", "min", "max", "and", "or", "xor"), b.needType("u32", "s32", "b32", "f32"), b.operands(3, 3)
+	combine := alu.Atomic(laneReductions[name], t, alu.Mode{KeepNaN: t == alu.F32 && b.flag("NaN")})
+	src := []simt.Operand{b.source(operands[1], t, exactly)}
+	if t == alu.F32 && name != "min" && name != "max" {
+		b.unknownForm("there is no instruction %s", b.in.Mnemonic)
+	} else if t == alu.F32 && b.flag("abs") {
+		src[0] = b.compute(alu.Abs(t, alu.Mode{}).Func(), src[0])
+	}
 	b.emit(b.meeting(operands[2], []simt.Reg{b.destination(operands[0], t, exactly)}, src, func(l *simt.Lanes) error {
 		var lanes, total uint64
 		for m := l.Mask; m != 0; m &= m - 1 {

@@ -46,6 +46,7 @@ func (l *lowerer) lowerFunction(tree *syntax.Function) *ir.Function {
 	b.records = make([]ir.Record, 0, tree.Instructions+1)
 	b.block(tree.Body)
 	b.closeBody(tree)
+	b.traceSharedArrays()
 	return &ir.Function{Function: b.f, Blocks: b.basicBlocks()}
 }
 
@@ -99,7 +100,9 @@ func (b *builder) directive(d syntax.Directive) {
 	case "maxnreg":
 		b.f.MaxRegisters = size[0]
 	case "explicitcluster", "reqnctapercluster", "blocksareclusters":
-		b.refuseAt(d.Place, "."+d.Name, clusters)
+		if d.Name != "reqnctapercluster" || size.Count() != 1 { // every block is a cluster of one
+			b.refuseAt(d.Place, "."+d.Name, clusters)
+		}
 	case "minnctapersm", "maxnctapersm", "maxclusterrank", "noreturn", "abi_preserve", "abi_preserve_control":
 	default:
 		b.fail(d.Place, "`.%s` is not a directive of a function", d.Name)

@@ -117,9 +117,6 @@ func (b *builder) store() {
 func (b *builder) atomic() {
 	b.is(isa.Atomic)
 	space, name := b.takeSpace(), b.take("add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas")
-	if b.record.Has("b128") {
-		b.refuseAt(b.in.Place, b.in.Mnemonic, "128-bit atomics")
-	}
 	t, n := b.takeElements()
 	b.flag("noftz")
 	order, _ := b.takeOrder()
@@ -146,10 +143,12 @@ func (b *builder) atomic() {
 	if name == "cas" || name == "exch" { // locks are made of these
 		a.Order = simt.Synchronizing
 	}
+	wide := b.record.Has("b128")
+	a.CompareAll = wide && name == "cas"
 	operands := b.operands(results+1+values, results+1+values+b.hints())
 	op := simt.Op{Kind: simt.Atomic, Access: a}
 	a.Address, _ = b.address(operands[results], space)
-	if space > simt.Local || n > 1 && values > 1 {
+	if space > simt.Local || n > 1 && values > 1 && !wide || wide && name != "cas" && name != "exch" {
 		b.unknownForm("there is no instruction %s", b.in.Mnemonic)
 	}
 	for _, o := range operands[results+1:][:values] {

@@ -30,6 +30,8 @@ type lowerer struct {
 	err     *isa.Error
 	scope   *scope
 	kernels int
+	// workspace is made when a kernel first asks for it.
+	workspace *simt.Variable
 }
 
 // Lower translates a whole module. Its error is an *isa.Error.

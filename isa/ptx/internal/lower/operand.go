@@ -141,6 +141,8 @@ func (b *builder) value(o syntax.Operand, t alu.Type, fit fit) simt.Operand {
 	s := b.scope.find(o.Name)
 	special, isSpecial := specialOperand(o.Name)
 	switch {
+	case s == nil && (o.Name == "%envreg1" || o.Name == "%envreg2"):
+		return b.gridWorkspace(o.Name == "%envreg1")
 	case s == nil && isSpecial:
 		return special
 	case s == nil && isClusterRegister(o.Name):

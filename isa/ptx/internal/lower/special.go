@@ -5,6 +5,7 @@ import (
 
 	"warpline/isa"
 	"warpline/isa/internal/simt"
+	"warpline/isa/internal/simt/alu"
 )
 
 var dimensioned = map[string]simt.Special{
@@ -36,6 +37,16 @@ func specialOperand(name string) (simt.Operand, bool) {
 	}
 	prefix := strings.TrimRight(name, "0123456789_")
 	return simt.Imm(0), prefix != name && (prefix == "%envreg" || prefix == "%pm") || strings.HasPrefix(name, "%reserved_smem_offset")
+}
+
+// gridWorkspace returns half of the address of the counter that grid.sync() uses. The driver passes
+// it to a cooperative launch in two of the %envreg registers.
+func (b *builder) gridWorkspace(upper bool) simt.Operand {
+	if b.workspace == nil {
+		b.workspace = &simt.Variable{Name: "the grid's barrier", Space: simt.Global, Bytes: 64, Align: 8}
+		b.module.Variables = append(b.module.Variables, b.workspace)
+	}
+	return b.compute(alu.Field(32*int(truth(upper)), 32).Func(), simt.AddressOf(b.workspace, 0))
 }
 
 func isClusterRegister(name string) bool {

@@ -101,7 +101,7 @@ func (l *lexer) skipSpace() {
 		r, size := utf8.DecodeRuneInString(rest)
 		switch {
 		case unicode.IsSpace(r): // the no-break spaces of text copied from a web page too
-		case strings.HasPrefix(rest, "//"):
+		case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "@@DWARF"): // debug data, in old PTX
 			if size = strings.IndexAny(rest, "\r\n"); size < 0 {
 				size = len(rest)
 			}

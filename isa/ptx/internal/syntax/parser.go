@@ -38,6 +38,10 @@ func Parse(file, text string) (*Module, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
+	// Old compilers do not state the size of an address. It is 32 bits unless a parameter has 64.
+	if !m.Filtered && m.Version < 3 && !strings.Contains(text, ".address_size") && !strings.Contains(text, ".param .u64") {
+		m.AddressBits = 32
+	}
 	return m, nil
 }
 
@@ -178,7 +182,7 @@ func (p *parser) topLevel() {
 		if p.token.kind != number {
 			p.expected("a version such as 8.0")
 		}
-		p.advance()
+		p.Version, _ = strconv.ParseFloat(p.advance().text, 64)
 	case p.accept(".target"):
 		for p.name(); p.accept(","); {
 			p.name()
