@@ -48,10 +48,11 @@ func TestFeaturesAreRefusedOnlyWhenReached(t *testing.T) {
 	for instruction, feature := range map[string]string{
 		"tex.1d.v4.f32.s32 {%f0, %f1, %f2, %f3}, [image, {%r0}];":                                     "textures",
 		"cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%r0], [%rd0], 16, [%r1];": "TMA",
-		"wgmma.fence.sync.aligned;":      "wgmma",
-		"barrier.cluster.arrive;":        "clusters",
-		"mov.u32 %r0, %cluster_ctarank;": "clusters",
-		"call missing;":                  "`missing` is declared but never defined",
+		"cvt.rn.satfinite.e2m1x2.f32 %r0, %f0, %f1;":                                                  "4-bit",
+		"wgmma.fence.sync.aligned;":                                                                   "wgmma",
+		"barrier.cluster.arrive;":                                                                     "clusters",
+		"mov.u32 %r0, %cluster_ctarank;":                                                              "clusters",
+		"call missing;":                                                                               "`missing` is declared but never defined",
 	} {
 		declarations := ".global .texref image; .extern .func missing();\n" +
 			".func modern() { .reg .f32 %f<4>; .reg .b32 %r<2>; .reg .b64 %rd<1>;" + instruction + "ret; }\n" +

@@ -39,9 +39,10 @@ var instructions = map[string]func(*builder){
 
 // The features that are refused by name.
 const (
-	textures = "textures and surfaces"
-	tma      = "TMA, the tensor memory accelerator"
-	clusters = "thread block clusters"
+	textures     = "textures and surfaces"
+	tma          = "TMA, the tensor memory accelerator"
+	clusters     = "thread block clusters"
+	microscaling = "the 4-bit, 6-bit and scale-factor types"
 )
 
 var refusedNames = map[string]string{
@@ -53,6 +54,7 @@ var refusedNames = map[string]string{
 
 var refusedModifiers = map[string]string{
 	"bulk": tma, "tensormap": tma, "expect_tx": tma, "complete_tx": tma, "shared::cluster": clusters,
+	"oob": tma, "e2m1x2": microscaling, "e2m3x2": microscaling, "e3m2x2": microscaling, "ue8m0x2": microscaling, "block_scale": microscaling,
 	"sp": "sparse matrix products", "sp::ordered_metadata": "sparse matrix products",
 }
 
