@@ -228,14 +228,14 @@ test("the SM's diagram moves with the cycle", async (t) => {
 
 test("registers travel in time, and a result is pending until its write-back", async (t) => {
   const { panel } = await embedded(t, "registers", twoWarps.files, {}, 'warp="1" cycle="16"');
-  const r2 = panel.locator("tbody tr", { hasText: "%r2" });
+  const r2 = panel.locator(".grid tr", { hasText: "%r2" });
   await says(r2, /read\s*33\s*34\s*35/);
   await panel.getByRole("button", { name: "Previous instruction" }).click();
   await says(r2, /pending until 9\s*33\s*34/);
   await panel.getByLabel("Show as").selectOption("hex");
   await says(r2, "0x00000021");
   await panel.getByRole("button", { name: "Previous instruction" }).click();
-  await says(panel.locator("tbody tr", { hasText: "%r1" }), /pending until 5\s*0x00000020/);
+  await says(panel.locator(".grid tr", { hasText: "%r1" }), /pending until 5\s*0x00000020/);
   assert.equal(await r2.count(), 0, "it has not been written yet");
 });
 
