@@ -25,7 +25,9 @@ const cold = `
   encoding/json fmt os reflect time github.com/BurntSushi/toml github.com/ianlancetaylor/demangle
   warpline/isa/cuda/... warpline/isa/hsail/... warpline/isa/ptx/internal/syntax warpline/isa/ptx/internal/ptxas
   warpline/core warpline/core/internal/export warpline/core/internal/launch
-  warpline/core/internal/assignment warpline/core/internal/findings warpline/core/internal/gpu`.match(/\S+/g);
+  warpline/core/internal/assignment warpline/core/internal/findings warpline/core/internal/gpu`
+  .trim()
+  .split(/\s+/);
 
 function compileGo() {
   const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...cold.map((name) => `-gcflags=${name}=-l`)];

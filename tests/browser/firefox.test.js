@@ -36,10 +36,10 @@ test("Firefox opens the example, follows an edit, and steps through a trace", {
   await (await find(".cm-line")).click();
   await page.keyboard.press("End");
   await page.keyboard.press("Enter");
-  await page.keyboard.type("#define b a");
+  await page.keyboard.type("oops");
   await page.waitForSelector('warpline-sim[status="error"]');
-  for (const _ of "b a") await page.keyboard.press("Backspace");
-  await page.keyboard.type("UNUSED");
+  await page.keyboard.press("Home");
+  await page.keyboard.type("// ");
   assert.equal((await result()).cycles, first.cycles);
 
   await (await find("#files")).uploadFile(example("traces/reduction.traceg.xz"));
