@@ -65,6 +65,12 @@ func TestLinesPointAtTheSource(t *testing.T) {
 	assert.Contains(t, ptx, ".file\t1 \"test.cu\"\n\t.file\t2 \"lib/get.h\"")
 }
 
+// Messages at run time take the source's name from this form.
+func TestSharedArraysAreNamedAsNvccDoes(t *testing.T) {
+	const text = "__global__ void flip(int *a) { __shared__ int tile[32]; tile[threadIdx.x] = *a; __syncthreads(); *a = tile[5]; }"
+	assert.Contains(t, compiled(t, text, cuda.Options{}).result.PTX, "_ZZ4flipE4tile[128]")
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	text := read(t, "testdata/textbook/vector_add_host.cu")
 	want := compiled(t, text, cuda.Options{}).result

@@ -28,9 +28,10 @@ func TestFaultsAreExplained(t *testing.T) {
 			before: ".extern .shared .u32 dynamic[];", body: "st.shared.u32 [dynamic], 1; // here",
 			want: "element 0 of `dynamic`, which has 0; check the index, or give the launch more sharedBytes",
 		},
-		"past local":    {body: ".local .u32 a[2];\nst.local.u32 [a+8], 1; // here", want: "writes element 2 of `a`, which has 2"},
-		"past constant": {before: ".const .u32 c[2];", body: "ld.const.u32 %r1, [c+8]; // here", want: "reads element 2 of `c`, which has 2"},
-		"read-only":     {before: ".const .u32 c[2];", body: "st.u32 [c], 1; // here", want: "constant memory, which is read-only"},
+		"second of a name": {body: ".shared .u32 _ZZ1kE1s_0[2];\nst.shared.u32 [_ZZ1kE1s_0+8], 1; // here", want: "element 2 of `s`"},
+		"past local":       {body: ".local .u32 a[2];\nst.local.u32 [a+8], 1; // here", want: "writes element 2 of `a`, which has 2"},
+		"past constant":    {before: ".const .u32 c[2];", body: "ld.const.u32 %r1, [c+8]; // here", want: "reads element 2 of `c`, which has 2"},
+		"read-only":        {before: ".const .u32 c[2];", body: "st.u32 [c], 1; // here", want: "constant memory, which is read-only"},
 		"different barriers": {
 			body: "setp.lt.u32 %p1, %t, 32;\n@%p1 bar.sync 0; // here\n@!%p1 bar.sync 1;",
 			want: "waits for ever at barrier 0, which thread (32,0,0) never reaches: it waits at barrier 1",
@@ -119,7 +120,7 @@ func TestWarnings(t *testing.T) {
 		},
 		"increment": {
 			"st.shared.u32 [%r1], 0; bar.sync 0; setp.ge.u32 %p1, %t, 2; @%p1 exit;\nld.shared.u32 %r3, [%r0]; add.u32 %r3, %r3, 1; st.shared.u32 [%r0], %r3;",
-			isa.Race, "writes element 0 of `tile`",
+			isa.Race, "if several threads update this one element, use an atomic",
 		},
 		"flag with no fence": {flagThenData(""), isa.Race, "reads element 1 of `tile`"},
 		"one source line, copied": {
@@ -148,7 +149,7 @@ func TestWarnings(t *testing.T) {
 			var found []string
 			for _, w := range mustRun(t, text, launch(64, 64)).Warnings() {
 				if w.Kind == c.kind {
-					found = append(found, w.Cause)
+					found = append(found, w.Error())
 				}
 			}
 			require.Len(t, found, 1)

@@ -2,7 +2,9 @@ package lower
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
+	"strings"
 
 	"warpline/isa/cuda/internal/ir"
 	"warpline/isa/cuda/internal/limits"
@@ -117,6 +119,10 @@ func (c *compiler) staticVariable(sym *symbol) operand {
 	case d.Specs&syntax.Shared != 0:
 		if v.Space, v.Public = ir.Shared, false; init != nil {
 			source.Fail(d.Init.Pos, "have the threads set it, then call __syncthreads()", "a __shared__ variable cannot have an initial value")
+		}
+		if outer := strings.TrimRight(sym.scope.prefix, "_:"); outer != "" {
+			// In nvcc's form, from which messages can take the source's own name.
+			v.Name = fmt.Sprintf("_ZZ%d%sE%d%s", len(outer), outer, len(sym.name), sym.name)
 		}
 		if v.Dynamic {
 			v.Align = max(v.Align, widestAccess)

@@ -145,9 +145,12 @@ func sourceName(name string) string {
 	if !strings.HasPrefix(name, "_ZZ") {
 		return name
 	}
-	for length := 1; length < min(len(name), 100); length++ {
-		if own := name[len(name)-length:]; strings.HasSuffix(name, "E"+strconv.Itoa(length)+own) {
-			return own
+	// A second variable of the same name has a number after it.
+	for _, whole := range []string{name, strings.TrimSuffix(strings.TrimRight(name, "0123456789"), "_")} {
+		for length := 1; length < min(len(whole), 100); length++ {
+			if own := whole[len(whole)-length:]; strings.HasSuffix(whole, "E"+strconv.Itoa(length)+own) {
+				return own
+			}
 		}
 	}
 	return name
