@@ -1,8 +1,10 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"warpline/core/internal/functional"
@@ -11,29 +13,36 @@ import (
 	"warpline/isa"
 )
 
-// trialInstructions is how far an inferred launch is run to see whether it faults.
-const trialInstructions = 50_000
-
-// infer returns the text of a launch file for a kernel. Nothing says how large a kernel's buffers
-// must be, so it tries some sizes and takes the first that the kernel stays inside.
-func (p *Program) infer(ctx context.Context, e *Entry) (string, error) {
+// infer returns the text of a launch file for each of some kernels. Nothing says how large a kernel's
+// buffers must be, so it tries some sizes and takes the first that the kernel stays inside.
+func (p *Program) infer(ctx context.Context, entries []Entry) ([]string, error) {
 	config, err := gpu.Preset(gpu.ForKernel(&isa.Kernel{ISA: p.isa()}))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	guesses := launch.Guesses(launch.Kernel{
-		Program: path.Base(p.Name), Name: e.Name, Parameters: e.Parameters,
-		Block: e.entry.Block, DynamicShared: e.entry.DynamicShared, Planar: p.planar(e),
-	})
-	for _, text := range guesses {
-		if err := tell(ctx, Progress{Phase: "reading"}); err != nil {
-			return "", err
+	code := cmp.Or(p.PTX, p.Text)
+	config.AsWritten = len(code) > longText
+	planar, texts, spent := p.planar(code), make([]string, len(entries)), 0
+	for i, e := range entries {
+		guesses := launch.Guesses(launch.Kernel{
+			Program: path.Base(p.Name), Name: e.Name, Parameters: e.Parameters,
+			Block: e.entry.Block, DynamicShared: e.entry.DynamicShared, Planar: planar[e.entry.Line],
+		})
+		texts[i] = guesses[0] // if none fits, running it shows the user the fault
+		if spent >= trialBytes {
+			continue
 		}
-		if p.try(ctx, config, text) == nil {
-			return text, nil
+		for _, text := range guesses {
+			if err := tell(ctx, Progress{Phase: "reading"}); err != nil {
+				return nil, err
+			}
+			if spent += len(code) + trialOverhead; p.try(ctx, config, text) == nil {
+				texts[i] = text
+				break
+			}
 		}
 	}
-	return guesses[0], nil // running it shows the user the fault
+	return texts, nil
 }
 
 func (p *Program) try(ctx context.Context, config *gpu.Config, text string) error {
@@ -48,26 +57,23 @@ func (p *Program) try(ctx context.Context, config *gpu.Config, text string) erro
 	return functional.New(config, program, []int{0}, 0).Run(trialInstructions)
 }
 
-// planar reports whether the text from a kernel up to the next reads a second coordinate.
-func (p *Program) planar(e *Entry) bool {
-	text := p.Text
-	if p.PTX != "" {
-		text = p.PTX
+// planar says, by a kernel's first line, whether the code from there up to the next kernel reads a
+// second coordinate.
+func (p *Program) planar(code string) map[int]bool {
+	var starts []int
+	for _, e := range p.Entries {
+		starts = append(starts, e.entry.Line)
 	}
-	number, end := 0, len(text)
-	for _, other := range p.Entries {
-		if other.entry.Line > e.entry.Line {
-			end = min(end, other.entry.Line)
-		}
-	}
-	for line := range strings.Lines(text) {
-		if number++; number < e.entry.Line || number >= end {
-			continue
-		}
+	slices.Sort(starts)
+	planar, number := map[int]bool{}, 0
+	for line := range strings.Lines(code) {
+		number++
 		if strings.Contains(line, "%tid.y") || strings.Contains(line, "%ctaid.y") ||
 			strings.Contains(line, "id_u") && strings.Contains(line, "work") && strings.Contains(line, ", 1;") {
-			return true
+			if next, _ := slices.BinarySearch(starts, number+1); next > 0 {
+				planar[starts[next-1]] = true
+			}
 		}
 	}
-	return false
+	return planar
 }

@@ -88,9 +88,10 @@ func programOf(fsys fs.FS, file *launch.File) (*Program, error) {
 			Advise("give it with the launch file: its path starts at that file's folder")
 	}
 	var kernels []string
+	seen := map[string]bool{"": true}
 	for _, l := range file.Launches {
-		if l.Kernel != "" && !slices.Contains(kernels, l.Kernel) {
-			kernels = append(kernels, l.Kernel)
+		if !seen[l.Kernel] {
+			kernels, seen[l.Kernel] = append(kernels, l.Kernel), true
 		}
 	}
 	return ReadProgram(fsys, file.Program, kernels...)
@@ -172,9 +173,12 @@ func (s *Simulation) inferredLaunch(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.launch = &LaunchFile{Name: strings.TrimSuffix(name, path.Ext(name)) + ".launch.json", Inferred: true}
-	s.launch.Text, err = s.program.infer(ctx, &entries[chosen[0]])
-	return err
+	texts, err := s.program.infer(ctx, entries[chosen[0]:][:1])
+	if err != nil {
+		return err
+	}
+	s.launch = &LaunchFile{Name: strings.TrimSuffix(name, path.Ext(name)) + ".launch.json", Text: texts[0], Inferred: true}
+	return nil
 }
 
 // link fills a launch file's buffers and joins the program to its launches.

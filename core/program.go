@@ -32,6 +32,8 @@ type Program struct {
 
 	module   isa.Module
 	compiled cuda.Result
+	// byName is the place of each entry, by the name that the module gives it.
+	byName map[string]int
 	// memoryBytes is the isa.Setup's, when the program is linked.
 	memoryBytes int
 }
@@ -57,7 +59,7 @@ func ReadProgram(fsys fs.FS, name string, kernels ...string) (p *Program, err er
 	if err != nil {
 		return nil, err
 	}
-	p = &Program{Name: name, Language: string(kind), Entries: []Entry{}}
+	p = &Program{Name: name, Language: string(kind), Entries: []Entry{}, byName: map[string]int{}}
 	switch kind {
 	case brigKind:
 		err = p.decode(fsys)
@@ -71,8 +73,8 @@ func ReadProgram(fsys fs.FS, name string, kernels ...string) (p *Program, err er
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range p.module.Entries() {
-		p.Entries = append(p.Entries, p.entry(entry))
+	for i, entry := range p.module.Entries() {
+		p.Entries, p.byName[entry.Name] = append(p.Entries, p.entry(entry)), i
 	}
 	return p, nil
 }
@@ -187,13 +189,13 @@ func cudaParameters(params []cuda.Param) []launch.Parameter {
 // find returns the entry that a launch file means by a name: mangled, plain, or left out.
 func (p *Program) find(name string) (*Entry, *Error) {
 	name = p.compiled.Entry(strings.TrimPrefix(name, "&"))
+	if i, ok := p.byName[name]; ok {
+		return &p.Entries[i], nil
+	}
 	var matches []*Entry
 	var shown, exact []string
 	for i := range p.Entries {
 		e := &p.Entries[i]
-		if e.entry.Name == name {
-			return e, nil
-		}
 		if name == "" || names.Matches(e.entry.Name, name) || names.Matches(e.DisplayName, name) {
 			matches, exact = append(matches, e), append(exact, e.Name)
 		}
@@ -227,7 +229,12 @@ func (p *Program) sources(fsys fs.FS, linked isa.Program) []replay.Source {
 	if p.PTX != "" {
 		sources, seen[p.Name] = append(sources, replay.Source{Name: p.Name, Text: p.Text}), true
 	}
+	searched := map[string]bool{}
 	for _, kernel := range linked.Kernels() {
+		if searched[kernel.Name] {
+			continue
+		}
+		searched[kernel.Name] = true
 		for _, instruction := range kernel.Instructions {
 			name := instruction.Source.File
 			if seen[name] || len(seen) > most {
@@ -265,10 +272,12 @@ func Describe(ctx context.Context, fsys fs.FS, name string) (p *Program, err err
 	} else if p, err = ReadProgram(t.fsys, t.name); err != nil {
 		return nil, err
 	}
-	for i := range p.Entries {
-		if p.Entries[i].Launch, err = p.infer(ctx, &p.Entries[i]); err != nil {
-			return nil, err
-		}
+	texts, err := p.infer(ctx, p.Entries)
+	if err != nil {
+		return nil, err
+	}
+	for i, text := range texts {
+		p.Entries[i].Launch = text
 	}
 	return p, nil
 }

@@ -1,8 +1,6 @@
 package ptx
 
 import (
-	"slices"
-
 	"warpline/isa"
 	"warpline/isa/internal/simt"
 	"warpline/isa/ptx/internal/ptxas"
@@ -17,9 +15,12 @@ func (m *module) Link(setup isa.Setup) (isa.Program, error) {
 			return nil, err
 		}
 	}
+	launched := map[string]bool{}
+	for _, l := range setup.Launches {
+		launched[l.Kernel] = true
+	}
 	for _, body := range lowered.Bodies {
-		launched := slices.ContainsFunc(setup.Launches, func(l isa.Launch) bool { return l.Kernel == body.Name })
-		if !setup.AsWritten && body.Refusal == nil && (launched || !body.Kernel) {
+		if !setup.AsWritten && body.Refusal == nil && (launched[body.Name] || !body.Kernel) {
 			ptxas.Run(body)
 			body.Finish()
 		}

@@ -1,6 +1,6 @@
 package sass
 
-// The limits on a program. Those on one trace are in internal/trace; docs/traces.md states all.
+// The limits on a program. Those on one trace are in internal/trace; docs/limits.md states all.
 const (
 	maxListBytes   = 64 << 20 // of a kernels list
 	maxKernels     = 100_000

@@ -14,6 +14,8 @@ import (
 const (
 	fileVersion  = 1
 	maxFileBytes = 1 << 16
+	// maxNesting bounds the open brackets and the dots of a line together.
+	maxNesting = 64
 )
 
 // Parse reads a GPU file: TOML that names a preset as its base and changes some figures, or that
@@ -22,6 +24,9 @@ func Parse(file, text string) (*Config, error) {
 	if len(text) > maxFileBytes {
 		return nil, isa.Errorf(file, 0, "a GPU file can have %d bytes at most, and this has %d", maxFileBytes, len(text)).
 			Advise("start from a preset and list only what differs")
+	}
+	if err := checkNesting(file, text); err != nil {
+		return nil, err
 	}
 	var values map[string]any
 	meta, err := toml.Decode(text, &values)
@@ -100,4 +105,22 @@ func lineOf(text string, key toml.Key) int {
 		}
 	}
 	return 0
+}
+
+// checkNesting spares the TOML reader, whose memory grows with the square of a key's depth. It errs
+// on the side of refusing: a dot in a number counts too, but a line that is a comment does not.
+func checkNesting(file, text string) error {
+	open := 0
+	for i, line := range strings.Split(text, "\n") {
+		if strings.HasPrefix(strings.TrimSpace(line), "#") {
+			continue
+		}
+		open += strings.Count(line, "[") + strings.Count(line, "{")
+		if open+strings.Count(line, ".") > maxNesting {
+			return isa.Errorf(file, i+1, "tables or lists are nested more than %d deep", maxNesting).
+				Advise("give one figure on each line, such as dram.latency = 200")
+		}
+		open = max(open-strings.Count(line, "]")-strings.Count(line, "}"), 0)
+	}
+	return nil
 }

@@ -18,6 +18,7 @@ type execution struct {
 	pages    []page
 	heap     heap
 	stdout   []byte
+	printed  int // bytes, with those that were dropped
 	warnings []warning
 
 	launch    *launch
@@ -260,6 +261,7 @@ func (x *execution) own(slot int) *block {
 }
 
 func (x *execution) print(text string) {
+	x.printed += len(text)
 	if room := MaxStdoutBytes - len(x.stdout); len(text) > room {
 		text = text[:room]
 		if key := (warningKey{kind: "stdout"}); x.isNew(key) {
@@ -268,4 +270,14 @@ func (x *execution) print(text string) {
 		}
 	}
 	x.stdout = append(x.stdout, text...)
+}
+
+// checkPrinted stops a program that prints without end, which would take far longer to reach the
+// limit on instructions than one that computes.
+func (x *execution) checkPrinted() error {
+	if x.printed <= maxPrintedBytes {
+		return nil
+	}
+	return x.errorAt(x.pc, "the program has printed more than the limit of %d MiB", maxPrintedBytes>>20).
+		Advise("look for a loop that never ends, or print from fewer threads")
 }

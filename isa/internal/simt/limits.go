@@ -1,6 +1,6 @@
 package simt
 
-// The limits of a program. docs/ptx.md states them.
+// The limits of a program. docs/limits.md states them.
 const (
 	// MaxCallDepth is how many calls may be unfinished in one thread.
 	MaxCallDepth = 1024
@@ -19,6 +19,8 @@ const (
 	MaxLiveRegisters = 16384
 	// MaxStdoutBytes is how much output is kept. The rest is dropped, with a warning.
 	MaxStdoutBytes = 8 << 20
+	// maxPrintedBytes is how much may be printed, kept or not, before the run is stopped.
+	maxPrintedBytes = 64 << 20
 	// MaxWarnings is how many different warnings are kept.
 	MaxWarnings = 50
 

@@ -16,6 +16,7 @@ type program struct {
 	kernels  []*isa.Kernel
 
 	entries map[*Function]uint64 // each function's address
+	byName  map[string]*Function // the kernels
 }
 
 // A launch is one call of a kernel.
@@ -33,9 +34,12 @@ const firstEntry, entrySpacing = 0x1000, 0x100
 
 // Link joins a module to its launches. The program's executions are also isa.Inspectors.
 func Link(m *Module, setup isa.Setup) (isa.Program, error) {
-	p := &program{module: m, setup: setup, entries: map[*Function]uint64{}}
+	p := &program{module: m, setup: setup, entries: map[*Function]uint64{}, byName: map[string]*Function{}}
 	for i, f := range m.Functions {
 		p.entries[f] = firstEntry + uint64(i)*entrySpacing
+		if f.Kernel {
+			p.byName[f.Name] = f
+		}
 	}
 	if err := p.placeMemory(); err != nil {
 		return nil, err
@@ -89,12 +93,12 @@ func (p *program) link(l isa.Launch, compiled map[variant]*code) (*launch, error
 }
 
 func (p *program) findKernel(name string) (*Function, error) {
+	if f := p.byName[name]; f != nil {
+		return f, nil
+	}
 	var names []string
 	for _, f := range p.module.Functions {
 		if f.Kernel {
-			if f.Name == name {
-				return f, nil
-			}
 			names = append(names, f.Name)
 		}
 	}

@@ -61,7 +61,7 @@ func (x *execution) runLanes(o *detail) error {
 		x.block.shadow.syncLanes(x.warp.index, x.lanes.Mask)
 	}
 	if err == nil {
-		return nil
+		return x.checkPrinted()
 	}
 	if fault, ok := errors.AsType[*isa.Error](err); ok && fault.Line == 0 {
 		return x.errorAt(x.pc, "%s, in %s", fault.Cause, x.threadName(x.thread(firstLane(x.lanes.Mask)))).Advise("%s", fault.Advice)

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// The limits of one call. docs/ptx.md states them.
+// The limits of one call. docs/limits.md states them.
 const (
 	// MaxStringBytes is how much of a format or a %s is read.
 	MaxStringBytes = 1 << 14

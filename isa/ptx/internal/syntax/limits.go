@@ -1,6 +1,6 @@
 package syntax
 
-// The limits of a PTX file. docs/ptx.md states them.
+// The limits of a PTX file. docs/limits.md states them.
 const (
 	// MaxTextBytes is the size of the file.
 	MaxTextBytes = 32 << 20

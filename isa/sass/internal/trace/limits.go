@@ -1,6 +1,6 @@
 package trace
 
-// The limits on one trace. docs/traces.md states them.
+// The limits on one trace. docs/limits.md states them.
 const (
 	maxTextBytes   = 64 << 30 // of a trace, after decompression
 	maxLineBytes   = 1 << 20
