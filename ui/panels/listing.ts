@@ -185,7 +185,7 @@ export class ListingPanel extends KernelPanel {
       wavefronts &&
         `${whole(wavefronts / requests)} shared-memory ${wavefronts > 1.5 * requests ? "passes" : "pass"} each`,
       `waited ${counted(instruction.stalled, "cycle")}`,
-      `held up others for ${whole(instruction.caused)}`,
+      `caused ${whole(instruction.caused)} of waiting`,
       source.line && `from source line ${source.line}`,
       rewrite && `${rewrite.fate}: ${rewrite.note}`,
     ];

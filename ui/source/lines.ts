@@ -106,7 +106,7 @@ export class Lines {
       `ran ${counted(line.executions, "time")}`,
       `${whole(line.lanes / line.issued)} of ${this.warpSize} lanes`,
       `waited ${counted(line.stalled, "cycle")}`,
-      `held up others for ${whole(line.caused)}`,
+      `caused ${whole(line.caused)} of waiting`,
     ];
     return [...figures, ...(fate ? [fate] : [])].join(" · ");
   }

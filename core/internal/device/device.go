@@ -14,9 +14,6 @@ import (
 	"warpline/isa"
 )
 
-// MaxCycles is the longest run. The SMs and caches keep cycles in 32 bits, and look ahead.
-const MaxCycles = 3_000_000_000
-
 // longestLead is the most cycles by which an SM runs ahead of the others.
 const longestLead = 256
 
@@ -88,8 +85,8 @@ func (d *Device) Run(until, instructions int64) error {
 // step simulates one cycle, and returns the next in which something is due.
 func (d *Device) step(horizon int64) (int64, error) {
 	now := d.cycle
-	if now > MaxCycles {
-		return 0, isa.Errorf(d.context.Kernel.Launch.File, 0, "the run has passed %d cycles, the most that Warpline simulates", int64(MaxCycles)).
+	if now > sm.MaxCycles {
+		return 0, isa.Errorf(d.context.Kernel.Launch.File, 0, "the run has passed %d cycles, the most that Warpline simulates", int64(sm.MaxCycles)).
 			Advise("run one kernel at a time, or a smaller grid")
 	}
 	if err := d.dispatch(now); err != nil {

@@ -1,6 +1,7 @@
 package device_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -128,4 +129,11 @@ func TestAsyncCopyWaitsByGroup(t *testing.T) {
 	r := teach(t, newScript(1, 1,
 		op(isa.CopyAsync, 0).at(isa.Global, 0, 4), commit, op(isa.CopyAsync, 0).at(isa.Global, 128, 4), commit, allButOne, all, exit))
 	assert.Equal(t, []int64{0, 1, 2, 3, 4, 60, 62}, r.issues())
+}
+
+func TestRunPastTheLastCycleIsRefused(t *testing.T) {
+	scattered := func(block, warp, lane int) uint64 { return uint64(((block*32+warp)*32 + lane) << 20) }
+	d := start(config(t, "teaching", "dram.latency=100000", "l1.misses=1"),
+		newScript(48, 32, load(1).where(isa.Global, scattered), use(1), exit))
+	assert.ErrorContains(t, d.Run(math.MaxInt64, math.MaxInt64), "the most that Warpline simulates")
 }

@@ -21,9 +21,11 @@ func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *r
 	if len(x.effect.Requests) == 0 {
 		s.withoutAddresses(x, a)
 	}
-	event.Start, event.Done, event.Level = a.Start, a.Done+latency, a.Level
+	// Absurdly slow memory can put these past what 32 bits hold. The run then ends at its limit.
+	const tooLate = MaxCycles + 1
+	event.Start, event.Done, event.Level = min(a.Start, tooLate), min(a.Done+latency, tooLate), a.Level
 
-	w.drained = max(w.drained, a.Sent)
+	w.drained = max(w.drained, min(a.Sent, tooLate))
 	switch instruction.Opcode {
 	case isa.Store, isa.Atomic:
 		w.visible = max(w.visible, event.Done)
@@ -38,8 +40,10 @@ func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *r
 // read of a special register or a parameter, an access with no active lane, or a texture fetch.
 func (s *SM) withoutAddresses(x *Context, a *memory.Access) {
 	c, opcode := x.Config, a.Instruction.Opcode
-	// The schedulers' units are ways into one path, which so has their combined rate.
-	s.l1.Pass(a, int64(max(x.timings[opcode].Interval/c.Schedulers, 1)))
+	// The schedulers' queues are ways into one path, which so has their combined rate.
+	if timing := &x.timings[opcode]; c.Units[timing.Unit].Queue > 0 {
+		s.l1.Pass(a, int64(max(timing.Interval/c.Schedulers, 1)))
+	}
 	switch a.Done = a.Start; opcode {
 	case isa.LoadConstant:
 		a.Done, a.Level = s.l1.Constant(a.Instruction, a.Start), record.ConstantCache

@@ -26,6 +26,9 @@ import (
 // Never is the cycle of something that is not due.
 const Never = math.MaxInt64
 
+// MaxCycles is the longest run. The SMs and caches keep cycles in 32 bits, and look ahead.
+const MaxCycles = 3_000_000_000
+
 // A Context is what the SMs of one GPU share. An SM keeps no pointer to it, so that a checkpoint of
 // an SM is a plain copy.
 type Context struct {

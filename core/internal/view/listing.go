@@ -42,7 +42,8 @@ type listed struct {
 	Issued int64        `json:"issued"`
 	Lanes  int64        `json:"lanes"`
 	// Stalled is the warp-cycles spent waiting to issue it, and Stalls the same by state, with its
-	// own issues. Caused is those that later instructions waited for it.
+	// own issues. Caused is those that later instructions waited for it, and those in which its own
+	// unit or queue was full: the waiting that it is to blame for.
 	Stalled int64   `json:"stalled"`
 	Caused  int64   `json:"caused"`
 	Stalls  []int64 `json:"stalls,omitempty"`
@@ -76,6 +77,7 @@ func listedOf(k *record.Kernel, in *isa.Instruction) listed {
 	}
 	c := &k.Instructions[in.Index]
 	l.Issued, l.Lanes, l.Caused, l.Requests = c.Issued, c.Lanes, c.Caused, c.Requests
+	l.Caused += c.Stalls[record.MathPipeThrottle] + c.Stalls[record.LGThrottle] + c.Stalls[record.MIOThrottle]
 	l.Sectors, l.IdealSectors, l.Wavefronts, l.IdealWavefronts = c.Sectors, c.IdealSectors, c.Wavefronts, c.IdealWavefronts
 	for _, cycles := range c.Stalls[record.Selected+1:] {
 		l.Stalled += cycles
