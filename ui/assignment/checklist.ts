@@ -1,6 +1,7 @@
 // What an assignment asks for, and how the last check went.
 import { css, html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "../api/index.ts";
+import { capitalised } from "../panels/words.ts";
 import { icon } from "../shell/icons.ts";
 import { wording } from "../shell/problem.ts";
 import { placeOf } from "./checker.ts";
@@ -23,8 +24,8 @@ function item(check: AssignmentCheck, measured: boolean): TemplateResult {
   return html`<li class=${state}>
     <span class="mark" role="img" aria-label=${marks[state].label}>${marks[state].mark}</span>
     <div>
-      <strong>${check.title}</strong>
-      ${check.detail ? html`<span class="muted">(${check.detail})${withheld}</span>` : nothing}
+      <strong>${check.title}${/[.?!]$/.test(check.title) ? "" : "."}</strong>
+      ${check.detail ? html`<span class="muted">${capitalised(check.detail)}.${withheld}</span>` : nothing}
       ${check.hint ? html`<details><summary>Hint</summary>${check.hint}</details>` : nothing}
     </div>
   </li>`;

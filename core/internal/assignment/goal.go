@@ -89,7 +89,7 @@ func (g *goal) judge(f figures) Check {
 	c, value := g.check(), f[g.Figure]
 	if g.Per != "" {
 		if f[g.Per] == 0 {
-			c.Detail, c.Hint = g.Per+" is 0, so there is nothing to measure", g.Hint
+			c.Detail, c.Hint = "there is nothing to measure, since "+g.Per+" is 0", g.Hint
 			return c
 		}
 		value = math.Round(value/f[g.Per]*100) / 100 // what is judged is what is shown
