@@ -129,6 +129,15 @@ func TestGradeRefusesWhatIsNoFolderOfSubmissions(t *testing.T) {
 	}
 }
 
+func TestGradeRefusesTooManyFiles(t *testing.T) {
+	folder := t.TempDir()
+	for i := range maxSubmissions + 1 {
+		require.NoError(t, os.WriteFile(filepath.Join(folder, fmt.Sprint(i)), nil, 0o666))
+	}
+	_, _, stderr := warpline("grade", homework+"assignment.json", folder)
+	assert.Contains(t, stderr, "more than 20000 files")
+}
+
 func TestExpectMakesWhatGradeNeeds(t *testing.T) {
 	folder := t.TempDir()
 	require.NoError(t, os.CopyFS(folder, os.DirFS(homework)))

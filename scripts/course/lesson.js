@@ -46,7 +46,10 @@ class Runs {
       for (const run of elementRuns(token.raw.replace(/`[^`]*`|<!--[\s\S]*?-->/g, ""))) this.add(run);
     } else if (token.type === "code" && /^run\b/.test(token.lang ?? "")) {
       const run = blockRun(token.lang, token.text, this.named, folder);
-      this.widgets.set(token.raw.trim(), /\shidden\s*$/.test(token.lang) ? "" : changeCard(run, shownChange(run, token.text, folder)));
+      this.widgets.set(
+        token.raw.trim(),
+        /\shidden\s*$/.test(token.lang) ? "" : changeCard(run, shownChange(run, token.text, folder)),
+      );
       this.add(run);
     } else if (token.type === "code" && token.lang === "recorded") {
       const runs = recordedRuns(token.text, folder);

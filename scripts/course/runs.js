@@ -92,7 +92,7 @@ export function applyHunk(program, hunk) {
 export const isEdit = (line) => /^[-+ ]/.test(line);
 
 /**
- * Reads a block that starts ```run NAME from OTHER.
+ * Reads a block whose heading is "run NAME from OTHER".
  * @param {string} heading what follows the backticks
  * @param {string} body settings as KEY = VALUE, and hunks with blank lines between them
  * @param {Map<string, Run>} runs those before it
@@ -136,7 +136,7 @@ export function shownChange(run, body, folder) {
 }
 
 /**
- * Reads a ```recorded block. A line has a launch file, with NAME.recorded.json beside it, and what to call it.
+ * Reads a "recorded" block. A line has a launch file, with NAME.recorded.json beside it, and what to call it.
  * @param {string} body @param {string} folder
  * @returns {(Run & { label: string })[]}
  */

@@ -62,6 +62,7 @@ export class Dock extends Part {
       }
       :host([area="detail"]) .body {
         flex: 1 0 auto;
+        max-height: var(--warpline-detail-height, none);
         padding: 12px;
       }
       :host([area="headline"]) .body {
