@@ -1,4 +1,4 @@
-// Package limits holds the sizes past which the compiler refuses a program. docs/cuda.md states them.
+// Package limits holds the sizes past which the compiler refuses a program. docs/limits.md states them.
 package limits
 
 // Each limit lies well above real use, and low enough that a refusal is quick.
