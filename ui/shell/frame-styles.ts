@@ -104,6 +104,9 @@ export const frameStyles = css`
   }
   .foot .summary {
     flex: 1;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
   }
   .drop {
     position: fixed;

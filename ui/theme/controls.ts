@@ -52,6 +52,9 @@ export const controls = css`
     border-radius: 6px;
     background: var(--wl-surface);
   }
+  ::placeholder {
+    color: var(--wl-muted);
+  }
   button {
     cursor: pointer;
   }
