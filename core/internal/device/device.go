@@ -151,7 +151,7 @@ func (d *Device) changeKernel() error {
 		x.L2.Preload(copied, d.cycle)
 	}
 	x.Kernel = &record.Kernel{Number: number, Launch: launch, Occupancy: occupancy, Start: d.cycle, End: d.cycle}
-	d.waiting, d.kernels = d.waiting[1:], append(slices.Clip(d.kernels), x.Kernel)
+	d.waiting, d.kernels = d.waiting[1:], append(d.kernels, x.Kernel)
 	d.sms, d.wakes, d.ends = nil, nil, sm.Never
 	d.dispatcher = newDispatcher(x.Config, d.cycle)
 	return nil
