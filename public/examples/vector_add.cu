@@ -1,6 +1,6 @@
 // Each thread adds one pair of numbers.
 // Edit this, and the timeline follows.
-// Try: 512 threads, in the Launch tab.
+// Try: 256 threads, in the Launch tab.
 __global__ void vector_add(const float *a,
                            const float *b,
                            float *c, int n) {

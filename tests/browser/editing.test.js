@@ -14,8 +14,8 @@ test("the run follows an edit, which survives a reload and can be reset", async 
   const first = await settled(page);
   assert.equal(first.kernels[0].name, "vector_add");
   const edited = await user.edit(page, strided);
-  // Four warps load b in 4 sectors each, and now a in all 16 that it has.
-  assert.deepEqual([first.globalLoadSectors, edited.globalLoadSectors], [4 * 8, 4 * 20]);
+  // Two warps load b in 4 sectors each, and now a in all 8 that it has.
+  assert.deepEqual([first.globalLoadSectors, edited.globalLoadSectors], [2 * 8, 2 * 12]);
 
   await page.reload();
   assert.deepEqual(await settled(page), edited);
@@ -67,7 +67,7 @@ test("a fault names its line and still shows its timeline", async (t) => {
   const page = await browser.open(t);
   await settled(page);
   const report = await user.edit(page, vectorAdd.replace("c[i] =", "c[i + 1] ="));
-  assert.match(await user.alertText(page), new RegExp(`line ${lineOf(vectorAdd, "c[i] =")}:.*element 128 of .?c`));
+  assert.match(await user.alertText(page), new RegExp(`line ${lineOf(vectorAdd, "c[i] =")}:.*element 64 of .?c`));
   assert.ok(!report.done && report.cycles > 0);
   await user.until(async () => (await user.drawnColours(page)).length > 2);
 });
@@ -196,7 +196,7 @@ test("the source is linked both ways with the timeline, and a breakpoint follows
   await page.locator(".heat").first().waitFor();
   await page.locator(".cm-line", { hasText: "float y" }).click();
   await page.locator("warpline-warps .caption", { hasText: "ld.global" }).waitFor();
-  assert.match(await page.locator("warpline-code .about").innerText(), /ran 4 times · 32 of 32 lanes/);
+  assert.match(await page.locator("warpline-code .about").innerText(), /ran 2 times · 32 of 32 lanes/);
 
   await page.locator(".cm-line", { hasText: "c[i] =" }).click();
   await page.locator(".selected-line", { hasText: "c[i] =" }).waitFor();

@@ -25,6 +25,21 @@ for (const { id } of examples) {
   });
 }
 
+const headlines = {
+  "vector-add": /Too few warps/,
+  latency: /Dependent instructions/,
+  coalescing: /Uncoalesced/,
+  transpose: /Bank conflicts/,
+  divergence: /Divergence/,
+  histogram: /atomics/,
+};
+
+for (const [id, headline] of Object.entries(headlines)) {
+  test(`the example ${id} leads with the finding that it is about`, async () => {
+    assert.match((await run(id)).kernels[0].findings[0].title, headline);
+  });
+}
+
 const tries = [
   ["latency", "int CHAINS = 1", "int CHAINS = 4"],
   ["coalescing", "int STRIDE = 32", "int STRIDE = 1"],
