@@ -12,21 +12,24 @@ const LastCycle = math.MaxUint32
 // A cache is the tags of a set-associative cache that replaces the least recently used line. Each
 // line has four sectors, which are filled one by one.
 //
-// Sets are kept in pages that are made when first touched and copied when first changed after a
-// checkpoint, so a large cache costs only what a kernel uses of it.
+// Lines are kept in pages that are made when first touched and copied when first changed after a
+// checkpoint, so a large cache costs little more than what a kernel uses of it.
 type cache struct {
 	sets, ways uint32
-	pages      []page
-	none       line // stands in for every line of a cache with no room
+	// hints has a hash of each way's tag, or 0 if it is empty. A lookup scans these and not the
+	// lines, which are too many to stay in the host's own caches.
+	hints []uint16
+	pages []page
+	none  line // stands in for every line of a cache with no room
 }
 
 type page struct {
-	tags  []uint64 // a line's number plus one; 0 for an empty way
-	lines []line
+	lines *[linesInPage]line
 	owned bool // no checkpoint shares it
 }
 
 type line struct {
+	tag uint64 // its address over LineBytes
 	// filled is the cycle in which each sector's data arrives, or 0 if it was never asked for.
 	// A hit on a sector still in flight has to wait for it.
 	filled [4]uint32
@@ -41,14 +44,19 @@ const allSectors sectors = 0b1111
 
 func (s sectors) count() int64 { return int64(bits.OnesCount8(uint8(s))) }
 
-const setsInPage = 8
+const linesInPage = 128
 
 func newCache(bytes, ways int) cache {
 	lines := bytes / LineBytes
 	ways = max(min(ways, lines), 1)
-	sets := lines / ways
-	return cache{sets: uint32(sets), ways: uint32(ways), pages: make([]page, (sets+setsInPage-1)/setsInPage)}
+	return cache{
+		sets: uint32(lines / ways), ways: uint32(ways),
+		hints: make([]uint16, lines), pages: make([]page, (lines+linesInPage-1)/linesInPage),
+	}
 }
+
+// golden is 2^64 over the golden ratio. Multiples of it are spread evenly, whatever their stride.
+const golden = 0x9e3779b97f4a7c15
 
 // spread folds an address's high bits into its low ones, as hardware does, so that a stride of a
 // power of two does not keep to one set, slice or channel.
@@ -60,47 +68,59 @@ func (c *cache) find(number uint64, now int64) (found *line, evicted sectors) {
 		c.none = line{}
 		return &c.none, 0
 	}
-	set := spread(number) % c.sets
-	p := &c.pages[set/setsInPage]
-	if !p.owned {
-		p.own(int(setsInPage * c.ways))
+	first, hint := spread(number)%c.sets*c.ways, uint16(number*golden>>48)|1
+	way := first
+	for ; way < first+c.ways && c.hints[way] != 0; way++ {
+		if c.hints[way] != hint {
+			continue
+		}
+		if found = c.line(way); found.tag == number {
+			found.used = uint32(now)
+			return found, 0
+		}
 	}
-	first := set % setsInPage * c.ways
-	tags, lines := p.tags[first:first+c.ways], p.lines[first:first+c.ways]
-	way := 0
-	for way < len(tags) && tags[way] != number+1 && tags[way] != 0 {
-		way++
+	if way == first+c.ways {
+		way = c.leastRecent(first)
+		evicted = c.line(way).dirty
 	}
-	if way == len(tags) {
-		way = leastRecent(lines)
-		evicted, lines[way] = lines[way].dirty, line{}
-	}
-	tags[way], lines[way].used = number+1, uint32(now)
-	return &lines[way], evicted
+	c.hints[way], found = hint, c.line(way)
+	*found = line{tag: number, used: uint32(now)}
+	return found, evicted
 }
 
-func leastRecent(lines []line) int {
-	oldest := 0
-	for way := range lines {
-		if lines[way].used < lines[oldest].used {
-			oldest = way
+// leastRecent returns the way to evict from the full set that starts at first.
+func (c *cache) leastRecent(first uint32) uint32 {
+	oldest, used := first, uint32(LastCycle)
+	for way := first; way < first+c.ways; way++ {
+		if l := &c.pages[way/linesInPage].lines[way%linesInPage]; l.used < used {
+			oldest, used = way, l.used
 		}
 	}
 	return oldest
 }
 
-func (p *page) own(size int) {
-	tags, lines := make([]uint64, size), make([]line, size)
-	copy(tags, p.tags)
-	copy(lines, p.lines)
-	*p = page{tags, lines, true}
+// line returns a line that may be changed.
+func (c *cache) line(way uint32) *line {
+	p := &c.pages[way/linesInPage]
+	if !p.owned {
+		p.own()
+	}
+	return &p.lines[way%linesInPage]
+}
+
+func (p *page) own() {
+	lines := new([linesInPage]line)
+	if p.lines != nil {
+		*lines = *p.lines
+	}
+	*p = page{lines, true}
 }
 
 func (c *cache) clone() cache {
 	for i := range c.pages {
 		c.pages[i].owned = false
 	}
-	return cache{sets: c.sets, ways: c.ways, pages: slices.Clone(c.pages)}
+	return cache{sets: c.sets, ways: c.ways, hints: slices.Clone(c.hints), pages: slices.Clone(c.pages)}
 }
 
 // check returns which of the wanted sectors the line lacks, and when the last of the others arrives.

@@ -26,10 +26,8 @@ func newDRAM(c *gpu.Config) dram {
 	}
 }
 
-// latencyOf returns a line's latency. Chunks step through the spread by the golden ratio, which
-// covers it evenly at any stride.
+// latencyOf returns a line's latency. The chunks of any stream cover the spread evenly.
 func (d *dram) latencyOf(line uint64) int64 {
-	const golden = 0x9e3779b97f4a7c15
 	return d.latency - int64(d.spread/2) + int64(line/linesInChunk*golden>>32*d.spread>>32)
 }
 

@@ -71,7 +71,7 @@ func (s *SM) startWarp(x *Context, block, index int, now int64) {
 	s.nextWarp += int64(x.Config.Dispatch.WarpInterval)
 
 	scheduler := s.schedulerOf(slot)
-	scheduler.add(slot)
+	scheduler.add(slot, w)
 	s.advance(x, scheduler, len(scheduler.warps)-1, w)
 }
 

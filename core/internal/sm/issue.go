@@ -14,7 +14,7 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	w := &s.warps[slot]
 	instruction, effect := w.next, &x.effect
 	effect.Reset()
-	if err := x.Execution.Issue(s.programSlot(int(w.block)), int(w.index), now, effect); err != nil {
+	if err := x.Execution.Issue(s.programSlot(int(c.block)), int(c.index), now, effect); err != nil {
 		return err
 	}
 	scheduler.commit(place, now)

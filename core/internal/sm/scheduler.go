@@ -27,11 +27,12 @@ type candidate struct {
 	// throttled counts the cycles, since the warp became ready, in which its unit was not.
 	throttled int64
 	// asleep is the end of its wait for memory or a barrier, if it has one.
-	asleep   int64
-	slot     int16
-	unit, or gpu.Unit
-	active   bool // it is in the two-level policy's active set
-	confined bool // its next instruction is
+	asleep       int64
+	slot         int16
+	block, index uint8 // as in the warp, so that an issue need not wait for the host to load that
+	unit, or     gpu.Unit
+	active       bool // it is in the two-level policy's active set
+	confined     bool // its next instruction is
 }
 
 type policy uint8
@@ -160,8 +161,8 @@ func (s *scheduler) settle(unit gpu.Unit, now int64) {
 }
 
 // add gives the scheduler a new warp, its youngest.
-func (s *scheduler) add(slot int) {
-	s.warps = append(s.warps, candidate{slot: int16(slot), eligible: Never})
+func (s *scheduler) add(slot int, w *warp) {
+	s.warps = append(s.warps, candidate{slot: int16(slot), block: w.block, index: w.index, eligible: Never})
 }
 
 // place returns where a warp is in s.warps.
