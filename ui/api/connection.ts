@@ -27,13 +27,19 @@ export class Connection {
     return !this.#death;
   }
 
-  async start(wasm: Uint8Array<ArrayBuffer>): Promise<void> {
+  /** Starts the worker while the WebAssembly is still on its way. */
+  async start(read: () => Promise<Uint8Array<ArrayBuffer>>): Promise<void> {
     const thread = await startThread((message) => this.#receive(message));
     this.#thread = thread;
-    await new Promise<void>((resolve, reject) => {
-      this.#started = { resolve, reject };
-      thread.post({ type: "start", wasm });
-    });
+    try {
+      await new Promise<void>((resolve, reject) => {
+        this.#started = { resolve, reject };
+        read().then((wasm) => thread.post({ type: "start", wasm }), reject);
+      });
+    } catch (error) {
+      this.#die("it did not start");
+      throw error;
+    }
     thread.setBusy(false);
   }
 
@@ -110,9 +116,12 @@ let needsWhole = false;
 
 async function open(options: ConnectOptions): Promise<Connection> {
   try {
-    const bytes = wasm ?? (await readWasm((!needsWhole && options.smallWasm) || options.wasm));
+    let bytes = wasm;
     const connection = new Connection();
-    await connection.start(bytes);
+    await connection.start(async () => {
+      bytes ??= await readWasm((!needsWhole && options.smallWasm) || options.wasm);
+      return bytes;
+    });
     wasm = bytes;
     return connection;
   } catch (error) {

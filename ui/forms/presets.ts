@@ -15,6 +15,9 @@ export async function borrow<T>(use: (sim: Simulator) => Promise<T>): Promise<T>
   }
 }
 
+/** Milliseconds from the first result until the presets are listed, so that the first timeline does not wait for that. */
+const presetsDelay = 600;
+
 /** Returns a function that gives the presets, once the simulator has started and listed them. */
 export function presets(host: ReactiveControllerHost & { session: Session }): () => GPUInfo[] {
   let list: GPUInfo[] | undefined;
@@ -22,15 +25,17 @@ export function presets(host: ReactiveControllerHost & { session: Session }): ()
     if (list || !["ready", "error"].includes(host.session.status)) return list ?? [];
     list = [];
     // A simulator that cannot start is reported by the run.
-    borrow((sim) => sim.gpus()).then(
-      (gpus) => {
-        list = gpus;
-        host.requestUpdate();
-      },
-      () => {
-        list = undefined;
-      },
-    );
+    new Promise((resume) => setTimeout(resume, presetsDelay))
+      .then(() => borrow((sim) => sim.gpus()))
+      .then(
+        (gpus) => {
+          list = gpus;
+          host.requestUpdate();
+        },
+        () => {
+          list = undefined;
+        },
+      );
     return list;
   };
 }

@@ -3,6 +3,7 @@ package gpu
 import (
 	"embed"
 	"strings"
+	"sync"
 
 	"warpline/core/internal/suggest"
 	"warpline/isa"
@@ -25,17 +26,25 @@ func PresetText(name string) (string, error) {
 	return string(text), nil
 }
 
+// parsed holds a Config for each preset that has been asked for. The page asks at every edit.
+var parsed sync.Map
+
 // Preset returns a preset, for the caller to keep or change.
 func Preset(name string) (*Config, error) {
+	name = strings.ToLower(name)
+	if known, ok := parsed.Load(name); ok {
+		return new(known.(Config)), nil
+	}
 	text, err := PresetText(name)
 	if err != nil {
 		return nil, err
 	}
-	c, err := Parse(strings.ToLower(name), text)
+	c, err := Parse(name, text)
 	if err != nil {
 		return nil, err
 	}
-	c.Validated = c.Name == "h100"
+	c.Validated = name == "h100"
+	parsed.Store(name, *c)
 	return c, nil
 }
 
