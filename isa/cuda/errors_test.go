@@ -44,6 +44,7 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 		{inKernel("atomicAdd(a[0], 1);"), "k.cu:2:1: no version of atomicAdd takes (float, int)"},
 		{inKernel("int own = 0; a[0] = atomicAdd(&own, 1);"), "k.cu:2:21: this works only on global or shared memory"},
 		{inKernel("int n = 1; int n = 2;"), "k.cu:2:16: n is already declared"},
+		{"__global__ void k(int n, float n) {}", "two parameters are called n"},
 		{inKernel("return 1;"), "k.cu:2:1: k is void, so it cannot return a value"},
 		{inKernel("break;"), "k.cu:2:1: break must be inside a loop or a switch"},
 		{inKernel("if (n); a[0] = 1; else a[0] = 2;"), "k.cu:2:19: this else has no if before it"},

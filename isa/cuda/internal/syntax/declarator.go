@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"strconv"
 	"strings"
 
@@ -324,6 +326,9 @@ func (p *parser) functionType(result *Type) *Type {
 		param := p.parameterLike()
 		if p.accept("=") {
 			param.Init = p.initializerClause()
+		}
+		if name := param.Ident(); name != "" && slices.ContainsFunc(f.Params, func(d *Decl) bool { return d.Ident() == name }) {
+			source.Fail(param.Pos, "give each its own name", "two parameters are called %s", name)
 		}
 		p.declare(param, false)
 		f.Params = append(f.Params, param)

@@ -65,7 +65,7 @@ func TestIntegersAgreeWithMathBig(t *testing.T) {
 	}
 }
 
-// Every hand-written loop must give what the operation's definition gives, also in place.
+// Every specialised loop must give what the operation's definition gives, also in place.
 func TestLoopsAgreeWithTheirLanes(t *testing.T) {
 	r := rand.New(rand.NewPCG(9, 10))
 	check := func(op Op, dest Type, value func() uint64) {
