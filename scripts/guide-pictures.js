@@ -35,6 +35,7 @@ try {
   await save("line", ".bench");
   await save("banks", details);
   await page.setViewportSize({ width: 1400, height: 1040 });
+  await page.evaluate("scrollTo(0, 0)");
   await save("page", "body");
   await page.setViewportSize(viewport);
 

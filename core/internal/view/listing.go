@@ -42,8 +42,8 @@ type listed struct {
 	Issued int64        `json:"issued"`
 	Lanes  int64        `json:"lanes"`
 	// Stalled is the warp-cycles spent waiting to issue it, and Stalls the same by state, with its
-	// own issues. Caused is those that later instructions waited for it, and those in which its own
-	// unit or queue was full: the waiting that it is to blame for.
+	// own issues. Caused is those that later instructions waited for it, with its part of the
+	// waits for a busy unit or a full queue: the waiting that it is to blame for.
 	Stalled int64   `json:"stalled"`
 	Caused  int64   `json:"caused"`
 	Stalls  []int64 `json:"stalls,omitempty"`
@@ -64,8 +64,31 @@ func listingOf(run *replay.Run, p kernelParams) (*listing, error) {
 	for _, in := range k.Launch.Instructions {
 		l.Instructions = append(l.Instructions, listedOf(k, in))
 	}
+	blameThrottles(l.Instructions, k.Instructions)
 	slices.SortStableFunc(l.Instructions, byAddress)
 	return l, nil
+}
+
+// blameThrottles adds the waits for a unit or a queue to what instructions caused. Memory accesses
+// stand in one queue, so they share its waits by how long each holds the data path. Any other
+// instruction answers for its own.
+func blameThrottles(listing []listed, counters []record.Counters) {
+	passes := func(c *record.Counters) float64 { return float64(c.Wavefronts) + float64(c.Sectors)/4 }
+	var queued, allPasses float64
+	for i := range counters {
+		c := &counters[i]
+		throttled := c.Stalls[record.MathPipeThrottle] + c.Stalls[record.LGThrottle] + c.Stalls[record.MIOThrottle]
+		if passes(c) == 0 {
+			listing[i].Caused += throttled
+			continue
+		}
+		queued, allPasses = queued+float64(throttled), allPasses+passes(c)
+	}
+	for i := range counters {
+		if own := passes(&counters[i]); own > 0 {
+			listing[i].Caused += int64(queued * own / allPasses)
+		}
+	}
 }
 
 func byAddress(a, b listed) int { return cmp.Compare(a.PC, b.PC) }
@@ -77,7 +100,6 @@ func listedOf(k *record.Kernel, in *isa.Instruction) listed {
 	}
 	c := &k.Instructions[in.Index]
 	l.Issued, l.Lanes, l.Caused, l.Requests = c.Issued, c.Lanes, c.Caused, c.Requests
-	l.Caused += c.Stalls[record.MathPipeThrottle] + c.Stalls[record.LGThrottle] + c.Stalls[record.MIOThrottle]
 	l.Sectors, l.IdealSectors, l.Wavefronts, l.IdealWavefronts = c.Sectors, c.IdealSectors, c.Wavefronts, c.IdealWavefronts
 	for _, cycles := range c.Stalls[record.Selected+1:] {
 		l.Stalled += cycles
