@@ -30,7 +30,7 @@ func (l *L1) Constant(instruction *isa.Instruction, now int64) int64 {
 		return now
 	}
 	if instruction.ConstantLine > 0 {
-		line, _ := l.constants.lines.find(uint64(instruction.ConstantLine-1), now)
+		line, _ := l.constants.lines.find(uint64(instruction.ConstantLine-1))
 		line.fill(allSectors, now+int64(c.DRAM.Latency+c.L2.FarLatency/2))
 		return max(int64(line.filled[0]), now)
 	}
@@ -61,7 +61,7 @@ func (l *L1) constant(a *Access, r *isa.Request, l2 *L2) int {
 }
 
 func (l *L1) constantLine(a *Access, number uint64, l2 *L2) int64 {
-	line, _ := l.constants.lines.find(number, a.Now)
+	line, _ := l.constants.lines.find(number)
 	missing, arrives := line.check(allSectors)
 	if missing != 0 {
 		arrives, _ = l2.read(a, l.partition, constantMemory/LineBytes+number, missing, a.Start)

@@ -109,7 +109,7 @@ func (l *L1) load(a *Access, r *isa.Request, l2 *L2) {
 		wanted := t.sectors()
 		line, missing, arrives := &line{}, wanted, int64(0)
 		if !a.Instruction.BypassesL1 {
-			line, _ = l.cache.find(t.line, a.Now)
+			line, _ = l.cache.find(t.line)
 			missing, arrives = line.check(wanted)
 		}
 		hits := wanted &^ missing
@@ -149,7 +149,7 @@ func (l *L1) store(a *Access, r *isa.Request, l2 *L2) {
 			kept = t.sectors()
 		}
 		if kept != 0 {
-			line, _ := l.cache.find(t.line, a.Now)
+			line, _ := l.cache.find(t.line)
 			line.fill(kept, start)
 		}
 		l.accept(a, l2.write(a, l.partition, t, l.sendWrite(a, t.sectors().count(), start)))

@@ -62,7 +62,7 @@ func (l *L2) Preload(r isa.Range, now int64) {
 	lines := (r.Address%LineBytes + r.Bytes + LineBytes - 1) / LineBytes
 	for i := lines - min(lines, room); i < lines; i++ {
 		number := r.Address/LineBytes + i
-		line, _ := l.partitions[l.home(number)].cache.find(number, now)
+		line, _ := l.partitions[l.home(number)].cache.find(number)
 		line.fill(allSectors, now)
 	}
 }
@@ -76,7 +76,7 @@ func (l *L2) home(line uint64) int {
 // which the slice has done the work and DRAM has taken what was evicted.
 func (l *L2) visit(a *Access, partition int, number uint64, sent int64, work fine) (*line, int64) {
 	served := max(sent, l.useSlice(a, partition, number, work))
-	line, evicted := l.partitions[partition].cache.find(number, a.Now)
+	line, evicted := l.partitions[partition].cache.find(number)
 	if evicted != 0 {
 		served = max(served, l.writeBack(a, number, evicted))
 	}

@@ -99,9 +99,9 @@ func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
 		if now%100 == 0 {
 			// What a checkpoint does afterwards must not show here.
 			checkpoint := c.clone()
-			checkpoint.find(99, now)
+			checkpoint.find(99)
 		}
-		line, _ := c.find(number, now)
+		line, _ := c.find(number)
 		missing, _ := line.check(allSectors)
 		at := slices.Index(recent, number)
 		require.Equal(t, at < 0, bits.OnesCount8(uint8(missing)) == 4)
