@@ -150,7 +150,7 @@ func (d *Device) changeKernel() error {
 	for _, copied := range launch.Copies {
 		x.L2.Preload(copied, d.cycle)
 	}
-	x.Kernel = &record.Kernel{Number: number, Launch: launch, Occupancy: occupancy, Start: d.cycle, End: d.cycle}
+	x.BeginKernel(&record.Kernel{Number: number, Launch: launch, Occupancy: occupancy, Start: d.cycle, End: d.cycle})
 	d.waiting, d.kernels = d.waiting[1:], append(d.kernels, x.Kernel)
 	d.sms, d.wakes, d.ends = nil, nil, sm.Never
 	d.dispatcher = newDispatcher(x.Config, d.cycle)

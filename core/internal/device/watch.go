@@ -56,7 +56,7 @@ type Resident = sm.Resident
 // Resident lists the warps that are on an SM now.
 func (d *Device) Resident(id int) []Resident {
 	if s := d.inUse(id); s != nil {
-		return s.Residents()
+		return s.Residents(d.context)
 	}
 	return nil
 }

@@ -23,6 +23,6 @@ func (s *SM) arrive(x *Context, arrival *warp, released uint64, now int64, event
 		}
 		x.Kernel.Instructions[w.previous].Caused += w.waitUntil(opens, record.Barrier, event)
 		scheduler := s.schedulerOf(slot)
-		s.advance(x, scheduler, scheduler.place(slot), w)
+		s.advance(x, scheduler, scheduler.place(slot), slot)
 	}
 }

@@ -51,6 +51,7 @@ func (s *SM) StartBlock(x *Context, now int64) (bool, error) {
 	}
 	if missing := (slot+1)*s.perBlock - len(s.warps); missing > 0 {
 		s.warps = append(s.warps, make([]warp, missing)...)
+		s.scoreboards.grow(len(s.warps), x.code.registers)
 	}
 	for i := range s.perBlock {
 		s.startWarp(x, slot, i, now)
@@ -61,7 +62,11 @@ func (s *SM) StartBlock(x *Context, now int64) (bool, error) {
 func (s *SM) startWarp(x *Context, block, index int, now int64) {
 	slot := block*s.perBlock + index
 	w := &s.warps[slot]
-	*w = warp{block: uint8(block), index: uint8(index), previous: record.None, scoreboard: w.scoreboard[:0]}
+	*w = warp{block: uint8(block), index: uint8(index), previous: record.None, next: record.None}
+	clear(s.scoreboards.of(slot))
+	if slot < len(s.copies) {
+		s.copies[slot] = copyGroups{}
+	}
 	w.begin(now)
 	s.recordArrival(x, slot)
 
@@ -72,21 +77,21 @@ func (s *SM) startWarp(x *Context, block, index int, now int64) {
 
 	scheduler := s.schedulerOf(slot)
 	scheduler.add(slot, w)
-	s.advance(x, scheduler, len(scheduler.warps)-1, w)
+	s.advance(x, scheduler, len(scheduler.warps)-1, slot)
 }
 
 // endWarp lets a warp with no more instructions drain.
 func (s *SM) endWarp(x *Context, w *warp) {
-	w.status = ended
+	w.next, w.status = record.None, ended
 	if w.previous == record.None {
-		w.begin(w.since) // a trace recorded nothing for it
+		w.begin(int64(w.since)) // a trace recorded nothing for it
 	} else {
-		exited := max(w.since-1+int64(x.timings[isa.Exit].Latency), w.drained)
+		exited := max(int64(w.since)-1+int64(x.timings[isa.Exit].Latency), int64(w.drained))
 		w.waitUntil(exited, record.Drain, record.None)
 		w.charge(&x.Kernel.Instructions[w.previous])
 	}
 	b := &s.blocks[w.block]
-	b.end = max(b.end, w.ready)
+	b.end = max(b.end, int64(w.ready))
 	if b.running--; b.running == 0 {
 		s.blockEnds = min(s.blockEnds, b.end)
 	}

@@ -12,7 +12,7 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	c := &scheduler.warps[place]
 	slot := int(c.slot)
 	w := &s.warps[slot]
-	instruction, effect := w.next, &x.effect
+	effect := &x.effect
 	effect.Reset()
 	if err := x.Execution.Issue(s.programSlot(int(c.block)), int(c.index), now, effect); err != nil {
 		return err
@@ -21,15 +21,13 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	x.Issued++
 	x.Broke = x.Broke || effect.Breaks
 
-	event := record.Event{Instruction: instruction.Index, Mask: effect.Mask, Issue: now, Unit: c.unit}
-	if scheduler.units[c.unit].free > now {
+	instruction, counters, event := &x.code.instructions[w.next], &x.Kernel.Instructions[w.next], &x.event
+	event.Instruction, event.Mask, event.Issue, event.Unit, event.Level = w.next, effect.Mask, now, c.unit, record.NoMemory
+	if int64(scheduler.units[c.unit].free) > now {
 		event.Unit = c.or
 	}
-	counters := &x.Kernel.Instructions[instruction.Index]
-	s.execute(x, scheduler, slot, counters, &event)
-	w.scoreboard.write(instruction, pendingWrite{
-		uint32(event.Done), instruction.Index, dependenceState(event.Unit, event.Level), event.Unit,
-	})
+	s.execute(x, scheduler, slot, instruction)
+	s.scoreboards.of(slot).write(instruction.Instruction, event.Done, originOf(event.Unit, event.Level))
 
 	// Since it became ready, the warp has been held back by its unit or passed over.
 	throttle := throttleState(x.Config, event.Unit, event.Level)
@@ -38,81 +36,81 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	if effect.Mask == 0 {
 		counters.Empty++
 	}
-	counters.Stalls[throttle] += c.throttled
-	counters.Stalls[record.NotSelected] += now - w.ready - c.throttled
+	counters.Stalls[throttle] += int64(c.throttled)
+	counters.Stalls[record.NotSelected] += now - int64(w.ready) - int64(c.throttled)
 	counters.Stalls[record.Selected]++
 	number := int32(record.None)
 	if s.timeline != nil {
 		number = s.recordIssue(effect, c, throttle, event)
 	}
 
-	w.previous = instruction.Index
+	w.previous = w.next
 	w.begin(now + 1)
-	w.waitAfter(x, instruction, effect, event.Done)
-	c.eligible, c.asleep = Never, Never
+	if instruction.controls {
+		s.waitAfter(x, slot, instruction, event)
+	}
 	if effect.Waits {
-		w.next, w.status = nil, atBarrier
+		w.next, w.status, w.asleep, c.eligible = record.None, atBarrier, unready, unready
 	} else {
-		s.advance(x, scheduler, place, w)
+		if effect.Jumped {
+			w.waitFor(x, w.previous, int64(w.ready)+int64(x.Config.Pipeline.JumpLatency), record.BranchResolving)
+		}
+		s.advance(x, scheduler, place, slot)
 	}
 	if effect.Waits || effect.Wakes != 0 {
 		s.arrive(x, w, effect.Wakes, now, number)
 	}
-	scheduler.settle(event.Unit, now)
+	if event.UnitFree > now+1 {
+		scheduler.throttle(event.Unit, now+1)
+	}
+	scheduler.findTurn(now + 1)
 	return nil
 }
 
-// execute books the unit of the instruction that a warp issues, and fills in the event's times.
-func (s *SM) execute(x *Context, scheduler *scheduler, slot int, counters *record.Counters, event *record.Event) {
-	instruction := s.warps[slot].next
-	timing, unit := &x.timings[instruction.Opcode], &scheduler.units[event.Unit]
-	event.Start = max(event.Issue, unit.next)
-	event.Done = event.Start + int64(timing.Latency)
-	interval := int64(timing.Interval)
+// execute books the unit of the instruction that a warp issues, and fills in its event's times.
+func (s *SM) execute(x *Context, scheduler *scheduler, slot int, instruction *decoded) {
+	event := &x.event
+	unit, interval := &scheduler.units[event.Unit], instruction.interval
+	event.Start = max(event.Issue, int64(unit.next))
+	event.Done = event.Start + instruction.latency
 	queue := x.Config.Units[event.Unit].Queue
 	if queue > 0 {
-		s.warps[slot].queue, s.warps[slot].queueFree = event.Unit, event.Issue+interval
+		s.warps[slot].queue, s.warps[slot].queueFree = event.Unit, uint32(event.Issue+interval)
 	}
-	switch instruction.Opcode {
-	case isa.Tensor:
-		cycles := tensorCycles(x.Config, instruction)
+	switch opcode := instruction.Opcode; {
+	case opcode == isa.Tensor:
+		cycles := tensorCycles(x.Config, instruction.Instruction)
 		interval = max(interval, cycles)
 		event.Done += cycles
-	case isa.Load, isa.LoadConstant, isa.Store, isa.Atomic, isa.Texture, isa.CopyAsync:
-		interval += s.loadStore(x, slot, counters, event)
-	case isa.Shuffle, isa.Special:
-		if queue > 0 {
-			interval += s.loadStore(x, slot, counters, event)
-		}
+	case instruction.loadStore, queue > 0 && (opcode == isa.Shuffle || opcode == isa.Special):
+		interval += s.loadStore(x, slot, instruction.Instruction)
 	}
-	unit.next = event.Start + interval
-	unit.free = unit.next
+	next := event.Start + interval
+	event.UnitFree, event.Interval = next, int32(interval)
 	if queue > 0 {
-		unit.free = max(scheduler.queues[event.Unit].add(event.Start, queue), event.Issue+1)
+		event.UnitFree = max(scheduler.queues[event.Unit].add(event.Start, queue), event.Issue+1)
 	}
-	event.UnitFree, event.Interval = unit.free, int32(interval)
+	unit.next, unit.free = uint32(next), uint32(event.UnitFree)
 	x.Kernel.Busy[event.Unit] += interval
 }
 
 // waitAfter adds the wait that an instruction puts on its own warp, whatever comes next.
-func (w *warp) waitAfter(x *Context, instruction *isa.Instruction, effect *isa.Effect, done int64) {
-	switch instruction.Opcode {
+func (s *SM) waitAfter(x *Context, slot int, instruction *decoded, event *record.Event) {
+	switch w := &s.warps[slot]; instruction.Opcode {
 	case isa.Branch, isa.Converge:
-		w.waitFor(x, instruction.Index, done, record.Wait)
+		w.waitFor(x, instruction.Index, event.Done, record.Wait)
 	case isa.Sleep:
-		w.waitFor(x, instruction.Index, done, record.Sleeping)
+		w.waitFor(x, instruction.Index, event.Done, record.Sleeping)
 	case isa.Fence:
-		w.waitFor(x, instruction.Index, max(w.visible, w.drained, w.since-1)+done-(w.since-1), record.Membar)
+		settled := max(int64(max(w.visible, w.drained)), event.Issue)
+		w.waitFor(x, instruction.Index, settled+event.Done-event.Issue, record.Membar)
 	case isa.CommitAsync:
-		w.copies.commit()
+		s.copiesOf(slot).commit()
 	case isa.WaitAsync:
-		if group := w.copies.allBut(instruction.Pending); group.done > 0 {
+		if group := s.copiesOf(slot).allBut(instruction.Pending); group.done > 0 {
 			w.waitFor(x, group.instruction, int64(group.done), record.LongScoreboard)
 		}
 	case isa.Exit:
-		w.waitFor(x, instruction.Index, w.since-1+int64(x.timings[isa.Branch].Latency), record.Wait)
-	}
-	if effect.Jumped && !effect.Waits {
-		w.waitFor(x, instruction.Index, w.ready+int64(x.Config.Pipeline.JumpLatency), record.BranchResolving)
+		w.waitFor(x, instruction.Index, event.Issue+int64(x.timings[isa.Branch].Latency), record.Wait)
 	}
 }

@@ -8,9 +8,9 @@ import (
 
 // loadStore takes an instruction through the SM's L1, and moves the event's times to when it is
 // served. It returns the cycles for which it holds its unit beyond the interval.
-func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *record.Event) int64 {
-	w, a := &s.warps[slot], &x.access
-	instruction, latency := w.next, event.Done-event.Start
+func (s *SM) loadStore(x *Context, slot int, instruction *isa.Instruction) int64 {
+	w, a, event := &s.warps[slot], &x.access, &x.event
+	counters, latency := &x.Kernel.Instructions[instruction.Index], event.Done-event.Start
 	a.Instruction, a.Now, a.Counters, a.Traffic, a.Timeline = instruction, event.Issue, counters, &x.Kernel.Traffic, s.timeline
 	a.Warp, a.Lanes = s.id*x.Config.WarpSlots+slot, x.Kernel.Launch.WarpSize
 	a.Start, a.Done, a.Sent, a.Accepted, a.Extra, a.Level = event.Start, event.Start, event.Start, 0, 0, record.NoMemory
@@ -25,13 +25,13 @@ func (s *SM) loadStore(x *Context, slot int, counters *record.Counters, event *r
 	const tooLate = MaxCycles + 1
 	event.Start, event.Done, event.Level = min(a.Start, tooLate), min(a.Done+latency, tooLate), a.Level
 
-	w.drained = max(w.drained, min(a.Sent, tooLate))
+	w.drained = max(w.drained, uint32(min(a.Sent, tooLate)))
 	switch instruction.Opcode {
 	case isa.Store, isa.Atomic:
-		w.visible = max(w.visible, event.Done)
+		w.visible = max(w.visible, uint32(event.Done))
 		x.WritesAccepted = max(x.WritesAccepted, a.Accepted)
 	case isa.CopyAsync:
-		w.copies.add(instruction.Index, event.Done)
+		s.copiesOf(slot).add(instruction.Index, event.Done)
 	}
 	return a.Extra
 }
@@ -66,6 +66,14 @@ type copyGroups struct {
 type copyGroup struct {
 	done        uint32
 	instruction int32
+}
+
+// copiesOf returns a warp's groups. Most kernels need none.
+func (s *SM) copiesOf(slot int) *copyGroups {
+	for slot >= len(s.copies) {
+		s.copies = append(s.copies, copyGroups{})
+	}
+	return &s.copies[slot]
 }
 
 func (g *copyGroups) add(instruction int32, done int64) {

@@ -11,49 +11,111 @@ import (
 type scoreboard []pendingWrite
 
 type pendingWrite struct {
-	ready    uint32 // the first cycle in which the value can be used
-	producer int32  // isa.Instruction.Index
-	state    record.State
-	unit     gpu.Unit
+	ready uint32 // the first cycle in which the value can be used
+	// producer is the writer's isa.Instruction.Index, above an origin.
+	producer uint32
+}
+
+// An origin is where a result comes from. Arithmetic has a fixed latency; what goes through a
+// queue does not, so hardware tracks it with a scoreboard.
+type origin uint8
+
+const (
+	neverWritten origin = iota
+	fromMemory          // global or local
+	fromQueue           // shared memory, a shuffle or the SFU
+	fromUnit            // plus a gpu.Unit, for a result of fixed latency
+
+	origins = 16
+)
+
+func originOf(unit gpu.Unit, level record.Level) origin {
+	switch {
+	case level >= record.L1:
+		return fromMemory
+	case unit == gpu.LoadStore || unit == gpu.Shuffle || unit == gpu.SFU:
+		return fromQueue
+	default:
+		return fromUnit + origin(unit)
+	}
+}
+
+func (w pendingWrite) origin() origin { return origin(w.producer % origins) }
+
+func (w pendingWrite) instruction() int32 { return int32(w.producer / origins) }
+
+// state names the wait for the result.
+func (w pendingWrite) state() record.State {
+	switch w.origin() {
+	case fromMemory:
+		return record.LongScoreboard
+	case fromQueue:
+		return record.ShortScoreboard
+	default:
+		return record.Wait
+	}
+}
+
+// A forwarding has, by origin, the cycles from a result's write-back until one unit can use it.
+type forwarding struct{ operand, guard [origins]int64 }
+
+func newForwarding(c *gpu.Pipeline, to gpu.Unit) (f forwarding) {
+	for from := range gpu.Unit(gpu.Units) {
+		o := fromUnit + origin(from)
+		if from != to {
+			f.operand[o] = int64(c.BypassLatency)
+		}
+		f.guard[o] = f.operand[o] + int64(c.GuardLatency)
+	}
+	return f
 }
 
 // write notes the result of an instruction.
-func (s *scoreboard) write(instruction *isa.Instruction, result pendingWrite) {
+func (s scoreboard) write(instruction *isa.Instruction, ready int64, from origin) {
 	for _, register := range instruction.Writes {
-		for int(register) >= len(*s) {
-			*s = append(*s, pendingWrite{})
-		}
-		(*s)[register] = result
+		s[register] = pendingWrite{uint32(ready), uint32(instruction.Index)*origins + uint32(from)}
 	}
 }
 
 // latest returns the write that holds up an instruction for longest, and until which cycle.
-func (s scoreboard) latest(c *gpu.Pipeline, instruction *isa.Instruction, unit gpu.Unit) (write *pendingWrite, until int64) {
-	consider := func(register isa.Register, extra int) {
-		if int(register) >= len(s) || s[register].ready == 0 {
-			return
-		}
-		w := &s[register]
-		ready := int64(w.ready)
-		if w.state == record.Wait {
-			ready += int64(extra)
-			if w.unit != unit {
-				ready += int64(c.BypassLatency)
-			}
-		}
-		if ready > until {
-			write, until = w, ready
-		}
-	}
+func (s scoreboard) latest(instruction *isa.Instruction, delay *forwarding) (write pendingWrite, until int64) {
 	for _, register := range instruction.Reads {
-		consider(register, 0)
+		if w := s[register]; int64(w.ready)+delay.operand[w.origin()] > until {
+			write, until = w, int64(w.ready)+delay.operand[w.origin()]
+		}
 	}
-	consider(instruction.Guard, c.GuardLatency)
+	if w := s[instruction.Guard]; int64(w.ready)+delay.guard[w.origin()] > until {
+		write, until = w, int64(w.ready)+delay.guard[w.origin()]
+	}
 	// Results of fixed latency are written in order, so only the others hold up a later write.
 	for _, register := range instruction.Writes {
-		if int(register) < len(s) && s[register].state != record.Wait {
-			consider(register, 0)
+		if w := s[register]; w.origin() < fromUnit && int64(w.ready) > until {
+			write, until = w, int64(w.ready)
 		}
 	}
 	return write, until
+}
+
+// scoreboards holds those of an SM's warps, side by side.
+type scoreboards struct {
+	entries   []pendingWrite
+	registers int // of each warp
+}
+
+func (s *scoreboards) of(warpSlot int) scoreboard {
+	return s.entries[warpSlot*s.registers:][:s.registers]
+}
+
+// grow makes room for more warps, or more registers. A trace reveals its registers as it is read.
+func (s *scoreboards) grow(warps, registers int) {
+	if registers <= s.registers {
+		s.entries = append(s.entries, make([]pendingWrite, warps*s.registers-len(s.entries))...)
+		return
+	}
+	old := *s
+	s.registers = max(registers, old.registers+old.registers/4)
+	s.entries = make([]pendingWrite, warps*s.registers)
+	for slot := 0; slot*old.registers < len(old.entries); slot++ {
+		copy(s.of(slot), old.of(slot))
+	}
 }

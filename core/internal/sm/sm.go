@@ -45,14 +45,22 @@ type Context struct {
 	// Broke is set when a program asks for a pause.
 	Broke bool
 
-	timings [isa.Opcodes]gpu.Timing
-	effect  isa.Effect
-	access  memory.Access
+	timings     [isa.Opcodes]gpu.Timing
+	forwardings *[gpu.Units]forwarding
+	code        kernelCode
+
+	// The instruction being issued.
+	effect isa.Effect
+	event  record.Event
+	access memory.Access
 }
 
 // NewContext returns the shared state of a GPU that has run nothing.
 func NewContext(c *gpu.Config, execution isa.Execution) *Context {
-	x := &Context{Config: c, Execution: execution, L2: memory.NewL2(c)}
+	x := &Context{Config: c, Execution: execution, L2: memory.NewL2(c), forwardings: new([gpu.Units]forwarding)}
+	for unit := range x.forwardings {
+		x.forwardings[unit] = newForwarding(&c.Pipeline, gpu.Unit(unit))
+	}
 	for opcode := range x.timings {
 		x.timings[opcode] = c.Timing(isa.Opcode(opcode))
 	}
@@ -63,18 +71,20 @@ func NewContext(c *gpu.Config, execution isa.Execution) *Context {
 func (x *Context) Clone(kernel *record.Kernel) *Context {
 	return &Context{
 		Config: x.Config, Execution: x.Execution.Clone(), L2: x.L2.Clone(), Kernel: kernel,
-		Issued: x.Issued, WritesAccepted: x.WritesAccepted, timings: x.timings,
+		Issued: x.Issued, WritesAccepted: x.WritesAccepted, timings: x.timings, forwardings: x.forwardings,
+		code: kernelCode{slices.Clip(x.code.instructions), x.code.registers},
 	}
 }
 
 // An SM is one multiprocessor, for the time of one kernel.
 type SM struct {
-	schedulers []scheduler
-	warps      []warp  // by warp slot: a block slot's warps lie side by side
-	blocks     []block // by block slot
-	blockEnds  int64   // the next cycle in which a block ends
-	timeline   *record.Timeline
-	fault      error // of the instruction that it was to issue next
+	schedulers  []scheduler
+	warps       []warp // by warp slot: a block slot's warps lie side by side
+	scoreboards scoreboards
+	blocks      []block // by block slot
+	blockEnds   int64   // the next cycle in which a block ends
+	timeline    *record.Timeline
+	fault       error // of the instruction that it was to issue next
 
 	id          int
 	perBlock    int   // warps
@@ -83,8 +93,9 @@ type SM struct {
 	nextWarp    int64 // the first cycle in which another warp can start
 	barrierFree int64 // the first cycle in which the barrier unit can take an arrival
 
-	code instructionCache
-	l1   memory.L1
+	copies []copyGroups // by warp slot
+	code   instructionCache
+	l1     memory.L1
 }
 
 // New returns an empty SM with cold caches, laid out for the running kernel.
@@ -137,12 +148,12 @@ func (s *SM) Run(x *Context, now, horizon int64) (int64, error) {
 func (s *SM) cycle(x *Context, now int64, ahead bool) bool {
 	for i := range s.schedulers {
 		scheduler := &s.schedulers[i]
-		if scheduler.wake > now {
+		if scheduler.next.cycle() > now {
 			continue
 		}
-		place := scheduler.pick(now)
+		place := scheduler.pick(now, s.warps)
 		if place < 0 {
-			scheduler.wake = now + 1
+			scheduler.findTurn(now + 1)
 			continue
 		}
 		if ahead && !scheduler.warps[place].confined {
@@ -157,11 +168,14 @@ func (s *SM) cycle(x *Context, now int64, ahead bool) bool {
 
 // Wake returns the next cycle in which a warp is ready, or that is a block's last.
 func (s *SM) Wake() int64 {
-	wake := s.blockEnds - 1
+	next := turnAt(unready, 0)
 	for i := range s.schedulers {
-		wake = min(wake, s.schedulers[i].wake)
+		next = min(next, s.schedulers[i].next)
 	}
-	return wake
+	if next.cycle() == unready {
+		return s.blockEnds - 1
+	}
+	return min(next.cycle(), s.blockEnds-1)
 }
 
 // Clone returns a checkpoint, which nobody watches.
@@ -172,9 +186,7 @@ func (s *SM) Clone() *SM {
 	for i := range c.schedulers {
 		c.schedulers[i].warps = slices.Clone(c.schedulers[i].warps)
 	}
-	for i := range c.warps {
-		c.warps[i].scoreboard = slices.Clone(c.warps[i].scoreboard)
-	}
+	c.scoreboards.entries, c.copies = slices.Clone(s.scoreboards.entries), slices.Clone(s.copies)
 	c.code.lines = slices.Clone(s.code.lines)
 	c.l1 = s.l1.Clone()
 	return &c

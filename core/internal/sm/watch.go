@@ -15,7 +15,7 @@ func (s *SM) Watch(x *Context, timeline *record.Timeline, now int64) {
 	}
 	for i := range s.schedulers {
 		for class, unit := range s.schedulers[i].units {
-			timeline.Book(i, gpu.Unit(class), now, unit.free, record.None)
+			timeline.Book(i, gpu.Unit(class), now, int64(unit.free), record.None)
 		}
 	}
 	for slot := range s.warps {
@@ -23,7 +23,7 @@ func (s *SM) Watch(x *Context, timeline *record.Timeline, now int64) {
 			s.recordArrival(x, slot)
 			// The event behind a barrier's wait was in another timeline.
 			for i := range w.waits {
-				if w.waits[i].state == record.Barrier {
+				if w.states[i] == record.Barrier {
 					w.waits[i].cause = record.None
 				}
 			}
@@ -51,8 +51,8 @@ func (s *SM) Flush(x *Context, now int64) {
 }
 
 // lastLevel guesses where an instruction that has not issued will go, from where it has gone.
-func lastLevel(x *Context, instruction *isa.Instruction) record.Level {
-	if x.Kernel.Instructions[instruction.Index].Sectors > 0 {
+func lastLevel(x *Context, instruction int32) record.Level {
+	if x.Kernel.Instructions[instruction].Sectors > 0 {
 		return record.L1
 	}
 	return record.NoMemory
@@ -77,31 +77,31 @@ func (s *SM) recordWaits(slot int, until int64) {
 	}
 	w := &s.warps[slot]
 	instruction := w.previous
-	if w.next != nil {
-		instruction = w.next.Index
+	if w.next != record.None {
+		instruction = w.next
 	}
-	for _, wait := range w.waits[:w.count] {
+	for i, wait := range w.waits[:w.count] {
 		end := min(int64(wait.end), until)
-		s.timeline.Wait(slot, record.Waited{End: end, Instruction: instruction, Cause: wait.cause, State: wait.state}, 0)
+		s.timeline.Wait(slot, record.Waited{End: end, Instruction: instruction, Cause: wait.cause, State: w.states[i]}, 0)
 	}
 }
 
 // recordContention writes the cycles, up to now, in which a ready warp did not issue.
 func (s *SM) recordContention(c *candidate, throttle record.State, now int64) {
 	s.timeline.Wait(int(c.slot), record.Waited{
-		End: now, Instruction: s.warps[c.slot].next.Index, Cause: record.None,
+		End: now, Instruction: s.warps[c.slot].next, Cause: record.None,
 		State: throttle, Contends: true, Unit: c.unit, Or: c.or,
-	}, c.throttled)
+	}, int64(c.throttled))
 }
 
 // recordIssue writes an event and the waits before it, and returns its number.
-func (s *SM) recordIssue(effect *isa.Effect, c *candidate, throttle record.State, event record.Event) int32 {
+func (s *SM) recordIssue(effect *isa.Effect, c *candidate, throttle record.State, event *record.Event) int32 {
 	s.recordWaits(int(c.slot), event.Issue)
 	s.recordContention(c, throttle, event.Issue)
 	if effect.Shuffled {
 		s.timeline.AddShuffle(&effect.From)
 	}
-	return s.timeline.Issue(int(c.slot), event)
+	return s.timeline.Issue(int(c.slot), *event)
 }
 
 // A Resident is a warp that is on an SM.
@@ -115,11 +115,15 @@ type Resident struct {
 }
 
 // Residents lists the SM's warps.
-func (s *SM) Residents() []Resident {
+func (s *SM) Residents(x *Context) []Resident {
 	var residents []Resident
 	for slot := range s.warps {
 		if w := &s.warps[slot]; w.status != absent {
-			residents = append(residents, Resident{slot, s.programSlot(int(w.block)), int(w.index), s.blocks[w.block].index, w.next})
+			r := Resident{WarpSlot: slot, Slot: s.programSlot(int(w.block)), Warp: int(w.index), Block: s.blocks[w.block].index}
+			if w.next != record.None {
+				r.Next = x.code.instructions[w.next].Instruction
+			}
+			residents = append(residents, r)
 		}
 	}
 	return residents
@@ -127,8 +131,8 @@ func (s *SM) Residents() []Resident {
 
 // WrittenBack returns the first cycle in which the latest value of a warp's register can be used.
 func (s *SM) WrittenBack(warpSlot int, register isa.Register) int64 {
-	if warpSlot >= len(s.warps) || int(register) >= len(s.warps[warpSlot].scoreboard) {
+	if warpSlot >= len(s.warps) || int(register) >= s.scoreboards.registers {
 		return 0
 	}
-	return int64(s.warps[warpSlot].scoreboard[register].ready)
+	return int64(s.scoreboards.of(warpSlot)[register].ready)
 }
