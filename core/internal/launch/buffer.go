@@ -151,7 +151,11 @@ func (p *parser) random(v *value, e element) func(int) uint64 {
 			p.fail(v, `"min" (%v) and "max" (%v) must be finite, and in that order`, least, most)
 		}
 		return func(i int) uint64 {
-			return e.round(least + float64(float64(splitMix64(seed, i)>>40)/(1<<24)*(most-least)))
+			x := least + float64(float64(int64(splitMix64(seed, i)>>40))/(1<<24)*(most-least))
+			if e.bytes == 4 { // the usual type, with no call
+				return uint64(math.Float32bits(float32(x)))
+			}
+			return e.round(x)
 		}
 	}
 	least, most := p.integerOf(e, v.get("min"), 0), p.integerOf(e, v.get("max"), 99)
@@ -178,7 +182,8 @@ func splitMix64(seed uint64, i int) uint64 {
 // Buffers fills the buffers, reading from fsys those that come from files. It calls progress now
 // and then, and stops if that fails.
 func (f *File) Buffers(fsys fs.FS, progress input.Progress) ([]isa.Buffer, error) {
-	const between = 1 << 18 // elements
+	// In elements. A browser optimises a function only between two calls of it, so a call fills few.
+	const stretch, between = 1 << 10, 1 << 18
 	buffers := make([]isa.Buffer, len(f.buffers))
 	room, filled := MaxBufferBytes-f.bytes, int64(0)
 	for n, b := range f.buffers {
@@ -192,17 +197,24 @@ func (f *File) Buffers(fsys fs.FS, progress input.Progress) ([]isa.Buffer, error
 			continue
 		}
 		data := make([]byte, b.bytes())
-		for i := 0; b.at != nil && i < b.count; i++ {
-			if i%between == between-1 {
+		for i := 0; b.at != nil && i < b.count; i += stretch {
+			if i > 0 && i%between == 0 {
 				if err := progress(filled+int64(i*b.element.bytes), f.bytes); err != nil {
 					return nil, err
 				}
 			}
-			b.element.put(data, i, b.at(i))
+			b.fill(data, i, min(i+stretch, b.count))
 		}
 		buffers[n].Data, filled = data, filled+b.bytes()
 	}
 	return buffers, nil
+}
+
+// fill writes some of the buffer's elements.
+func (b *buffer) fill(data []byte, from, to int) {
+	for i := from; i < to; i++ {
+		b.element.put(data, i, b.at(i))
+	}
 }
 
 func (f *File) read(fsys fs.FS, b *buffer, limit int64) ([]byte, error) {

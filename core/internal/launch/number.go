@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"math"
 	"strconv"
@@ -24,8 +25,15 @@ func (e element) float() bool  { return e.name[0] == 'f' || e.name[0] == 'b' }
 
 // put stores an element's bits as element i of data.
 func (e element) put(data []byte, i int, bits uint64) {
-	for at := range data[i*e.bytes:][:e.bytes] {
-		data[i*e.bytes+at] = byte(bits >> (8 * at))
+	switch e.bytes {
+	case 1:
+		data[i] = byte(bits)
+	case 2:
+		binary.LittleEndian.PutUint16(data[2*i:], uint16(bits))
+	case 4:
+		binary.LittleEndian.PutUint32(data[4*i:], uint32(bits))
+	default:
+		binary.LittleEndian.PutUint64(data[8*i:], bits)
 	}
 }
 
@@ -35,12 +43,12 @@ func (e element) round(x float64) uint64 {
 		x = math.Float64frombits(0x7ff8 << 48) // the same NaN on every host
 	}
 	single := math.Float32bits(float32(x))
-	switch e.name {
-	case "f64":
-		return math.Float64bits(x)
-	case "f32":
+	switch {
+	case e.bytes == 4:
 		return uint64(single)
-	case "f16":
+	case e.bytes == 8:
+		return math.Float64bits(x)
+	case e.name == "f16":
 		return uint64(float16.Fromfloat32(float32(x)).Bits())
 	}
 	return uint64((single + 0x7fff + single>>16&1) >> 16)

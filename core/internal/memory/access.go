@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"math/bits"
-
 	"warpline/core/internal/record"
 	"warpline/isa"
 )
@@ -32,7 +30,9 @@ type Access struct {
 	Level record.Level
 
 	coalescer
-	served []record.Sector
+	shapes         [256]*shape // by instruction; those that share a place displace each other
+	localFootprint footprint
+	served         []record.Sector
 }
 
 // Each thread has a window of local memory, far from any global address.
@@ -42,25 +42,15 @@ const (
 )
 
 // lines coalesces a request to global or local memory, and counts it.
-func (a *Access) lines(r *isa.Request) []touch {
-	var touches []touch
+func (a *Access) lines(r *isa.Request) *footprint {
+	f := a.footprintOf(r)
+	a.Counters.Sectors += f.sectors
+	a.Counters.IdealSectors += f.idealSectors
 	if r.Space == isa.Local {
-		touches = a.local(r, localMemory+uint64(a.Warp)<<32, a.Lanes)
-	} else {
-		touches = a.global(r)
+		a.Counters.LocalSectors += f.sectors
 	}
-	var sectors, words int64
-	for _, t := range touches {
-		sectors += t.sectors().count()
-		words += int64(bits.OnesCount32(t.words))
-	}
-	a.Counters.Sectors += sectors
-	a.Counters.IdealSectors += (words + 7) / 8
-	if r.Space == isa.Local {
-		a.Counters.LocalSectors += sectors
-	}
-	a.countSectors(r.Space, sectors)
-	return touches
+	a.countSectors(r.Space, f.sectors)
+	return f
 }
 
 func (a *Access) countSectors(space isa.Space, sectors int64) {

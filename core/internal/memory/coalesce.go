@@ -43,7 +43,7 @@ func (c *coalescer) global(r *isa.Request) []touch {
 	c.touches, c.highest = c.touches[:0], 0
 	size := max(uint64(r.Bytes), 1)
 	// Neighbouring lanes are mostly in one line, so words are gathered until the line changes.
-	line, words := r.Addresses[bits.TrailingZeros64(r.Mask)&63]/LineBytes, uint64(0)
+	line, words := firstAddress(r)/LineBytes, uint64(0)
 	for mask := r.Mask; mask != 0; mask &= mask - 1 {
 		address := r.Addresses[bits.TrailingZeros64(mask)&63]
 		if address/LineBytes != line {
@@ -95,6 +95,9 @@ const sectorsPerCycle = 4
 // passes returns the cycles that L1 takes over some lines. It has the banks of shared memory, so
 // two lines' words at the same offset take turns.
 func passes(touches []touch) int64 {
+	if len(touches) == 1 {
+		return 1
+	}
 	// deep[n] has the banks that more than n lines use.
 	var deep [64]uint32
 	depth, sectors := 0, int64(0)

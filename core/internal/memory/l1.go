@@ -85,7 +85,7 @@ func (l *L1) stop(until, otherwise int64) int64 {
 
 func (l *L1) shared(a *Access, r *isa.Request) int {
 	c, atomic := &l.config.Shared, a.Instruction.Opcode == isa.Atomic
-	taken, ideal := Wavefronts(r, c.Banks, atomic)
+	taken, ideal := a.wavefronts(r, c.Banks)
 	a.countWavefronts(int64(taken), int64(ideal))
 	cycles := int64(taken)
 	if atomic {
@@ -99,15 +99,15 @@ func (l *L1) shared(a *Access, r *isa.Request) int {
 }
 
 func (l *L1) load(a *Access, r *isa.Request, l2 *L2) {
-	touches := a.lines(r)
-	cycles := passes(touches)
-	start := l.usePath(a, cycles)
-	readOut := (cycles - 1) * int64(l.config.Shared.ConflictLatency)
+	f := a.lines(r)
+	start := l.usePath(a, f.passes)
+	readOut := (f.passes - 1) * int64(l.config.Shared.ConflictLatency)
 	done := start + int64(l.config.L1.Latency)
 	a.Level = max(a.Level, record.L1)
-	for _, t := range touches {
+	for _, t := range f.touches {
 		wanted := t.sectors()
-		line, missing, arrives := &line{}, wanted, int64(0)
+		var line *line
+		missing, arrives := wanted, int64(0)
 		if !a.Instruction.BypassesL1 {
 			line, _ = l.cache.find(t.line)
 			missing, arrives = line.check(wanted)
@@ -118,7 +118,9 @@ func (l *L1) load(a *Access, r *isa.Request, l2 *L2) {
 		a.note(t.line, hits, record.L1)
 		if missing != 0 {
 			back := l.miss(a, t.line, missing, start, l2)
-			line.fill(missing, back)
+			if line != nil {
+				line.fill(missing, back)
+			}
 			arrives = max(arrives, back)
 		}
 		done = max(done, arrives)
@@ -140,9 +142,9 @@ func (l *L1) miss(a *Access, line uint64, missing sectors, start int64, l2 *L2) 
 }
 
 func (l *L1) store(a *Access, r *isa.Request, l2 *L2) {
-	touches := a.lines(r)
-	start := l.usePath(a, passes(touches))
-	for _, t := range touches {
+	f := a.lines(r)
+	start := l.usePath(a, f.passes)
+	for _, t := range f.touches {
 		// A later load hits on what was stored, if L1 has the whole sector or no other SM can have it.
 		kept := t.whole()
 		if r.Space == isa.Local {
@@ -160,9 +162,9 @@ func (l *L1) store(a *Access, r *isa.Request, l2 *L2) {
 }
 
 func (l *L1) atomic(a *Access, r *isa.Request, l2 *L2) {
-	touches := a.lines(r)
-	start := l.usePath(a, passes(touches))
-	for _, t := range touches {
+	f := a.lines(r)
+	start := l.usePath(a, f.passes)
+	for _, t := range f.touches {
 		turns, collisions := atomicTurns(r, t.line)
 		a.Counters.Collisions += collisions
 		accepted, back, fromDRAM := l2.atomic(a, l.partition, t, turns, l.sendWrite(a, turns, start))

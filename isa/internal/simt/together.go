@@ -56,22 +56,34 @@ func (x *execution) accessTogether(space Space, o *detail, addresses *alu.Row, h
 
 // fits reports whether every address is a multiple of size, from first to last.
 func fits(addresses *alu.Row, first, last, size uint64) bool {
-	var all, signs uint64
+	var offsets uint64 // no less than any of them
 	for i := 0; i < 32; i += 8 {
 		a := eight(addresses, i)
-		all |= a[0] | a[1] | a[2] | a[3] | a[4] | a[5] | a[6] | a[7]
-		signs |= (a[0] - first) | (a[1] - first) | (a[2] - first) | (a[3] - first) | (a[4] - first) | (a[5] - first) | (a[6] - first) | (a[7] - first)
+		offsets |= (a[0] - first) | (a[1] - first) | (a[2] - first) | (a[3] - first) | (a[4] - first) | (a[5] - first) | (a[6] - first) | (a[7] - first)
+	}
+	if (offsets|first)&(size-1) != 0 || offsets>>63 != 0 {
+		return false
+	}
+	var signs uint64
+	for i := 0; i < 32 && offsets > last-first; i += 8 {
+		a := eight(addresses, i)
 		signs |= (last - a[0]) | (last - a[1]) | (last - a[2]) | (last - a[3]) | (last - a[4]) | (last - a[5]) | (last - a[6]) | (last - a[7])
 	}
-	return all&(size-1) == 0 && signs>>63 == 0
+	return signs>>63 == 0
+}
+
+// wordAt returns four bytes. A piece is less than 4 GiB, and saying so spares a bounds check.
+func wordAt(data []byte, offset uint64) []byte {
+	at := int(uint32(offset))
+	return data[at : at+4 : at+4]
 }
 
 func loadWord(data []byte, at uint64) uint64 {
-	return uint64(binary.LittleEndian.Uint32(data[at : at+4]))
+	return uint64(binary.LittleEndian.Uint32(wordAt(data, at)))
 }
 
 func storeWord(data []byte, at, value uint64) {
-	binary.LittleEndian.PutUint32(data[at:at+4], uint32(value))
+	binary.LittleEndian.PutUint32(wordAt(data, at), uint32(value))
 }
 
 func gather(d *alu.Row, data []byte, start uint64, addresses *alu.Row, bytes int, signed bool) {

@@ -38,15 +38,16 @@ func Compare(r Relation, t Type, m Mode) Op {
 
 //go:noinline
 func compareIntegers(r Relation, rank order) Op {
-	test := func(a, b uint64) uint64 {
-		x, y := rank.of(a), rank.of(b)
-		return uint64(r) >> ((bit(x >= y) + bit(x > y)) & 3) & 1
-	}
-	return Op{func(a, b, _, _ uint64) uint64 { return test(a, b) }, func(d, a, b, _, _ *Row) {
+	return Op{func(a, b, _, _ uint64) uint64 { return r.ranks(rank.of(a), rank.of(b)) }, func(d, a, b, _, _ *Row) {
 		for i := range d {
-			d[i] = test(a[i], b[i])
+			d[i] = r.ranks(rank.of(a[i]), rank.of(b[i]))
 		}
 	}}
+}
+
+// ranks returns 1 if two unsigned numbers stand in the relation.
+func (r Relation) ranks(x, y uint64) uint64 {
+	return uint64(r) >> ((bit(x >= y) + bit(x > y)) & 3) & 1
 }
 
 // Decide turns a test of a and b, and the predicate c, into results[test][c].
