@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"warpline/isa"
+	"warpline/isa/internal/simt/alu"
 )
 
 // A shadow remembers who last wrote and read each word of a block's shared memory, to find races
@@ -118,6 +119,39 @@ func bytesOf(word, start, end int) uint8 {
 	return uint8(1<<min(end-word, 4) - 1<<max(start-word, 0))
 }
 
+// checkReads is checkRead for the 32 lanes from one on, whose addresses are aligned.
+func (x *execution) checkReads(first int, addresses *alu.Row, size int, order Order) {
+	s := x.block.shadow
+	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(first)), bytes: wholeWord}
+	for lane, address := range addresses {
+		words := s.words[address/4:][:size/4]
+		// The usual read, of words written before the last barrier, has nothing to report.
+		usual := order == Weak && size >= 4
+		for i := range words {
+			usual = usual && words[i].written != 0 && words[i].write.time < s.barrier
+		}
+		if !usual {
+			x.checkRead(first+lane, int(address), size, order)
+		}
+		for i := 0; usual && i < len(words); i++ {
+			s.noteRead(&words[i], now)
+		}
+		now.thread++
+	}
+}
+
+const wholeWord = 0b1111
+
+// noteRead remembers a read. Of earlier readers, one in another warp is the likeliest to race with
+// a later write.
+func (s *shadow) noteRead(w *word, now touch) {
+	apart := int(w.reads[0].thread ^ now.thread)
+	if apart >= s.warpSize || apart != 0 && (w.reads[1].bytes == 0 || w.reads[1].time < s.barrier) {
+		w.reads[1] = w.reads[0]
+	}
+	w.reads[0] = now
+}
+
 func (x *execution) checkRead(lane, address, size int, order Order) {
 	s := x.block.shadow
 	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(lane)), order: order}
@@ -132,12 +166,7 @@ func (x *execution) checkRead(lane, address, size int, order Order) {
 		if w.write.time >= s.barrier && w.write.order != Synchronizing && x.conflicts(&w.write, &now) {
 			x.race(&w.write, &now, "wrote", "reads", max(at, address))
 		}
-		// Of earlier readers, one in another warp is the likeliest to race with a later write.
-		apart := int(w.reads[0].thread ^ now.thread)
-		if apart >= s.warpSize || apart != 0 && (w.reads[1].bytes == 0 || w.reads[1].time < s.barrier) {
-			w.reads[1] = w.reads[0]
-		}
-		w.reads[0] = now
+		s.noteRead(w, now)
 	}
 	// A vector may take in padding, so only a read of nothing but unwritten bytes counts.
 	if key := (warningKey{isa.UnwrittenRead, x.pc, nowhere}); written == 0 && size > 0 && x.isNew(key) {
@@ -206,6 +235,9 @@ func (x *execution) sameAddress(first, second int32) bool {
 // checkWithin warns of an index that has run out of its shared array and into another.
 func (x *execution) checkWithin(v *Variable, addresses *[64]uint64, mask uint64, writing bool) {
 	base, placed := x.launch.addresses[v]
+	if row := (*alu.Row)(addresses[:]); mask>>32 == 0 && v.Bytes > 0 && fits(row, base, base+uint64(v.Bytes)-1, 1) {
+		return
+	}
 	for ; placed && mask != 0; mask &= mask - 1 {
 		lane := firstLane(mask)
 		if key := (warningKey{"outside", x.pc, nowhere}); addresses[lane]-base >= uint64(v.Bytes) && x.isNew(key) {

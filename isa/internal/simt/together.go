@@ -48,8 +48,8 @@ func (x *execution) accessTogether(space Space, o *detail, addresses *alu.Row, h
 	for i, p := range o.dst {
 		gather(x.row(p, half), data[i*bytes:], start, addresses, bytes, o.Access.Signed)
 	}
-	for lane := 0; watched && lane < 32; lane++ {
-		x.checkRead(32*half+lane, int(addresses[lane]), int(size), o.Access.Order)
+	if watched {
+		x.checkReads(32*half, addresses, int(size), o.Access.Order)
 	}
 	return true
 }

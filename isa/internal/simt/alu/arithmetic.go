@@ -10,11 +10,7 @@ func Add(t Type, m Mode) Op {
 	case m.Sat:
 		return saturating(t, false)
 	}
-	return Op{func(a, b, _, _ uint64) uint64 { return a + b }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = a[i] + b[i]
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return a + b }, addLoop}
 }
 
 // Sub returns a - b.
@@ -25,11 +21,7 @@ func Sub(t Type, m Mode) Op {
 	case m.Sat:
 		return saturating(t, true)
 	}
-	return Op{func(a, b, _, _ uint64) uint64 { return a - b }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = a[i] - b[i]
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return a - b }, subLoop}
 }
 
 // Mul returns a × b; for integers, its low half.
@@ -40,11 +32,7 @@ func Mul(t Type, m Mode) Op {
 	case m.Sat:
 		return saturatingMul(t)
 	}
-	return Op{func(a, b, _, _ uint64) uint64 { return a * b }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = a[i] * b[i]
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return a * b }, mulLoop}
 }
 
 // Mad returns a × b + c. A floating-point result is rounded once; an integer one wraps.
@@ -52,11 +40,7 @@ func Mad(t Type, m Mode) Op {
 	if t.Float() {
 		return floatMad(t, m)
 	}
-	return Op{func(a, b, c, _ uint64) uint64 { return a*b + c }, func(d, a, b, c, _ *Row) {
-		for i := range d {
-			d[i] = a[i]*b[i] + c[i]
-		}
-	}}
+	return Op{func(a, b, c, _ uint64) uint64 { return a*b + c }, madLoop}
 }
 
 // Div returns a / b. An integer quotient is truncated, and is all ones if b is zero.

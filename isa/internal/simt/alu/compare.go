@@ -19,7 +19,7 @@ func (r Relation) holds(less, equal, greater bool) uint64 {
 // Compare returns 1 where a stands in the relation to b, and 0 elsewhere.
 func Compare(r Relation, t Type, m Mode) Op {
 	if !t.Float() {
-		return compareIntegers(r, orderOf(t))
+		return compareIntegers(r, t)
 	}
 	op := Lift(func(a, b, _, _ uint64) uint64 {
 		x, y := source(t, m, a), source(t, m, b)
@@ -36,18 +36,22 @@ func Compare(r Relation, t Type, m Mode) Op {
 	return op
 }
 
-//go:noinline
-func compareIntegers(r Relation, rank order) Op {
-	return Op{func(a, b, _, _ uint64) uint64 { return r.ranks(rank.of(a), rank.of(b)) }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = r.ranks(rank.of(a[i]), rank.of(b[i]))
-		}
-	}}
-}
-
-// ranks returns 1 if two unsigned numbers stand in the relation.
-func (r Relation) ranks(x, y uint64) uint64 {
-	return uint64(r) >> ((bit(x >= y) + bit(x > y)) & 3) & 1
+func compareIntegers(r Relation, t Type) Op {
+	rank, mask := orderOf(t), ones(t.Bits())
+	op := Lift(func(a, b, _, _ uint64) uint64 {
+		x, y := rank.of(a), rank.of(b)
+		return r.holds(x < y, x == y, x > y)
+	})
+	sign := bit(t.Signed()) << (t.Bits() - 1)
+	switch r &^ Unordered {
+	case Less, Greater | Equal:
+		op.loop = func(d, a, b, _, _ *Row) { lessLoop(d, a, b, mask, sign, bit(r&Equal != 0)) }
+	case Greater, Less | Equal:
+		op.loop = func(d, a, b, _, _ *Row) { lessLoop(d, b, a, mask, sign, bit(r&Equal != 0)) }
+	case Equal, Less | Greater:
+		op.loop = func(d, a, b, _, _ *Row) { equalLoop(d, a, b, mask, bit(r&Equal == 0)) }
+	}
+	return op
 }
 
 // Decide turns a test of a and b, and the predicate c, into results[test][c].

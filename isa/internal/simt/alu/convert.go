@@ -33,11 +33,7 @@ func Convert(to, from Type, m Mode) Op {
 		mask &= ones(narrow.Bits())
 	}
 	spare := narrow.spare()
-	op.loop = func(d, a, _, _, _ *Row) {
-		for i := range d {
-			d[i] = uint64(int64(a[i]<<(spare&63))>>(spare&63)) & mask
-		}
-	}
+	op.loop = func(d, a, _, _, _ *Row) { extendLoop(d, a, spare, mask) }
 	return op
 }
 

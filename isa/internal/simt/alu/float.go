@@ -45,19 +45,19 @@ func sum(t Type, r Rounding, x, y float64) float64 {
 func floatAdd(t Type, m Mode) Op {
 	return floating(t, m, 2, func(a, b, _ float64) float64 { return sum(t, m.Round, a, b) },
 		func(a, b, _ float64, m Mode) uint64 { return fusedDouble(a, 1, b, m) },
-	).withLoop(t, m, addF32, addF64)
+	).withLoop(t, m, plainF32(addSingles), addF64)
 }
 
 func floatSub(t Type, m Mode) Op {
 	return floating(t, m, 2, func(a, b, _ float64) float64 { return sum(t, m.Round, a, -b) },
 		func(a, b, _ float64, m Mode) uint64 { return fusedDouble(a, 1, -b, m) },
-	).withLoop(t, m, subF32, subF64)
+	).withLoop(t, m, plainF32(subSingles), subF64)
 }
 
 func floatMul(t Type, m Mode) Op {
 	return floating(t, m, 2, func(a, b, _ float64) float64 { return a * b },
 		func(a, b, _ float64, m Mode) uint64 { return fusedDouble(a, b, math.Copysign(0, a*b), m) },
-	).withLoop(t, m, mulF32, mulF64)
+	).withLoop(t, m, plainF32(mulSingles), mulF64)
 }
 
 func floatMad(t Type, m Mode) Op {

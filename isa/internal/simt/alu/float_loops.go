@@ -1,6 +1,9 @@
 package alu
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // This file has the loops for f32 and f64 arithmetic that rounds to nearest, which the host can do.
 
@@ -39,21 +42,24 @@ func flushing(plain, careful Func) Func {
 	}
 }
 
-func addF32(d, a, b, _, _ *Row) {
-	for i := range d {
-		d[i] = bits32(f32(a[i]) + f32(b[i]))
-	}
+// singles is a row of f32s on a little-endian host. Under WebAssembly, reading them in place is
+// several times faster than going through their bits.
+type singles [32]struct {
+	value float32
+	_     uint32
 }
 
-func subF32(d, a, b, _, _ *Row) {
-	for i := range d {
-		d[i] = bits32(f32(a[i]) - f32(b[i]))
-	}
-}
+func (r *Row) singles() *singles { return (*singles)(unsafe.Pointer(r)) }
 
-func mulF32(d, a, b, _, _ *Row) {
-	for i := range d {
-		d[i] = bits32(f32(a[i]) * f32(b[i]))
+// plainF32 returns a loop that stores NaNs as the GPU does.
+func plainF32(loop func(d, a, b *singles)) Func {
+	return func(d, a, b, _, _ *Row) {
+		loop(d.singles(), a.singles(), b.singles())
+		if mayHoldNaN(d.singles()) {
+			for i := range d {
+				d[i] = bits32(f32(d[i]))
+			}
+		}
 	}
 }
 
@@ -68,18 +74,33 @@ func divF32(d, a, b, _, _ *Row) {
 //
 //go:noinline
 func fmaF32(exact Scalar) Func {
-	const normal, infinite = (1023 - 126) << 53, 2047 << 53 // without the sign bit
 	return func(d, a, b, c, _ *Row) {
-		for i := range d {
-			s := float64(f32(a[i]))*float64(f32(b[i])) + float64(f32(c[i]))
-			size := math.Float64bits(s) << 1
-			if (size-normal <= infinite-normal || size == 0) && size&(1<<30-1) != 1<<29 {
-				d[i] = uint64(math.Float32bits(float32(s)))
-			} else {
-				d[i] = exact(a[i], b[i], c[i], 0)
+		for i := 0; i < len(d); i += 4 {
+			r, x, y, z := d.singles()[i:i+4], a.singles()[i:i+4], b.singles()[i:i+4], c.singles()[i:i+4]
+			s0 := float64(x[0].value)*float64(y[0].value) + float64(z[0].value)
+			s1 := float64(x[1].value)*float64(y[1].value) + float64(z[1].value)
+			s2 := float64(x[2].value)*float64(y[2].value) + float64(z[2].value)
+			s3 := float64(x[3].value)*float64(y[3].value) + float64(z[3].value)
+			if doubt(s0)|doubt(s1)|doubt(s2)|doubt(s3) >= 0 {
+				r[0].value, r[1].value, r[2].value, r[3].value = float32(s0), float32(s1), float32(s2), float32(s3)
+				continue
+			}
+			for k, s := range [...]float64{s0, s1, s2, s3} {
+				if doubt(s) >= 0 {
+					r[k].value = float32(s)
+				} else {
+					d[i+k] = exact(a[i+k], b[i+k], c[i+k], 0)
+				}
 			}
 		}
 	}
+}
+
+// doubt is negative if a number is halfway between two f32s, too small to be a normal one, or a NaN.
+func doubt(s float64) int64 {
+	const normal, infinite = (1023 - 126) << 52, 2047 << 52
+	size := int64(math.Float64bits(s)) & math.MaxInt64
+	return (size&(1<<29-1) ^ 1<<28 - 1) | (size-normal)&-size | (infinite - size)
 }
 
 // extremeF32 leaves ties and NaNs to the exact path.

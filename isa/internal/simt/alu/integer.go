@@ -99,17 +99,9 @@ func MadWide(t Type) Op {
 	op := Lift(func(a, b, c, _ uint64) uint64 { return t.Extend(a)*t.Extend(b) + c })
 	switch t {
 	case S32:
-		op.loop = func(d, a, b, c, _ *Row) {
-			for i := range d {
-				d[i] = uint64(int64(int32(a[i]))*int64(int32(b[i]))) + c[i]
-			}
-		}
+		op.loop = madWideSignedLoop
 	case U32:
-		op.loop = func(d, a, b, c, _ *Row) {
-			for i := range d {
-				d[i] = uint64(uint32(a[i]))*uint64(uint32(b[i])) + c[i]
-			}
-		}
+		op.loop = madWideUnsignedLoop
 	}
 	return op
 }

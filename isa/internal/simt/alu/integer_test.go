@@ -88,7 +88,9 @@ func TestLoopsAgreeWithTheirLanes(t *testing.T) {
 				check(build(typ, m), typ, anything)
 				check(build(typ, m), typ, func() uint64 { return bits32(float32(r.NormFloat64())) })
 			}
-			check(Compare(Less|Unordered, typ, m), U64, anything)
+			for relation := range 2 * Unordered {
+				check(Compare(relation, typ, m), U64, anything)
+			}
 		}
 	}
 	for _, typ := range integerTypes {

@@ -7,42 +7,25 @@ func Move() Op {
 
 // Select returns a where the predicate c is true, and b elsewhere.
 func Select() Op {
-	pick := func(a, b, c uint64) uint64 { return b ^ (a^b)&-(c&1) }
-	return Op{func(a, b, c, _ uint64) uint64 { return pick(a, b, c) }, func(d, a, b, c, _ *Row) {
-		for i := range d {
-			d[i] = pick(a[i], b[i], c[i])
-		}
-	}}
+	return Op{func(a, b, c, _ uint64) uint64 { return b ^ (a^b)&-(c&1) }, selectLoop}
 }
 
 // And returns a & b.
 func And(t Type) Op {
 	mask := ones(t.Bits())
-	return Op{func(a, b, _, _ uint64) uint64 { return a & b & mask }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = a[i] & b[i] & mask
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return a & b & mask }, func(d, a, b, _, _ *Row) { andLoop(d, a, b, mask) }}
 }
 
 // Or returns a | b.
 func Or(t Type) Op {
 	mask := ones(t.Bits())
-	return Op{func(a, b, _, _ uint64) uint64 { return (a | b) & mask }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = (a[i] | b[i]) & mask
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return (a | b) & mask }, func(d, a, b, _, _ *Row) { orLoop(d, a, b, mask) }}
 }
 
 // Xor returns a ^ b.
 func Xor(t Type) Op {
 	mask := ones(t.Bits())
-	return Op{func(a, b, _, _ uint64) uint64 { return (a ^ b) & mask }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = (a[i] ^ b[i]) & mask
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return (a ^ b) & mask }, func(d, a, b, _, _ *Row) { xorLoop(d, a, b, mask) }}
 }
 
 // Not returns a with every bit inverted.
@@ -67,14 +50,12 @@ func Lookup() Op {
 
 // Shl shifts a left by the 32-bit count b. A count past the width leaves zero.
 func Shl(Type) Op {
-	return Op{func(a, b, _, _ uint64) uint64 { return a << uint32(b) }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = a[i] << uint32(b[i])
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return a << uint32(b) }, shlLoop}
 }
 
 // Shr shifts a right by the 32-bit count b, filling with the sign if the type has one.
+//
+//go:noinline
 func Shr(t Type) Op {
 	if t.Signed() {
 		spare := t.spare()
@@ -86,11 +67,7 @@ func Shr(t Type) Op {
 		}}
 	}
 	mask := ones(t.Bits())
-	return Op{func(a, b, _, _ uint64) uint64 { return a & mask >> uint32(b) }, func(d, a, b, _, _ *Row) {
-		for i := range d {
-			d[i] = a[i] & mask >> uint32(b[i])
-		}
-	}}
+	return Op{func(a, b, _, _ uint64) uint64 { return a & mask >> uint32(b) }, func(d, a, b, _, _ *Row) { shrLoop(d, a, b, mask) }}
 }
 
 // count32 reads a bit count that either stops at 32 or wraps round.

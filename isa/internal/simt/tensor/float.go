@@ -34,13 +34,54 @@ func (o *operand) gather(f *Fragment, registers []*alu.Row) {
 	o.greatest = noExponent
 	for i := range f.places {
 		row, shift := f.holder(registers, i)
+		if f.element.float == alu.F16 && o.gatherHalves(&f.places[i], row, shift) {
+			continue
+		}
 		for lane, place := range &f.places[i] {
-			v := alu.ToFloat64(f.element.float, row[lane]>>shift)
+			v := float64(math.Float32frombits(uint32(row[lane])))
+			if f.element.float != alu.F32 {
+				v = alu.ToFloat64(f.element.float, row[lane]>>shift)
+			}
 			exponent := f.element.exponent(v)
 			o.values[place], o.exponents[place], o.greatest = v, exponent, max(o.greatest, exponent)
 		}
 	}
 }
+
+// gatherHalves is the quick way for one f16 of each lane. It gives up if one is not finite.
+func (o *operand) gatherHalves(places *[32]uint16, row *alu.Row, shift uint) bool {
+	greatest := o.greatest
+	for lane, place := range places {
+		half := row[lane] >> (shift & 63)
+		scale := &halfScales[half>>10&63]
+		significand, exponent := int64(half&1023)+scale.leading, scale.exponent
+		if significand == 0 {
+			exponent = noExponent
+		}
+		o.values[place%maxFloats], o.exponents[place%maxFloats] = float64(significand)*scale.unit, exponent
+		greatest = max(greatest, exponent)
+	}
+	if greatest > 15 {
+		return false
+	}
+	o.greatest = greatest
+	return true
+}
+
+type halfScale struct {
+	unit     float64 // the value of the last bit, with the sign
+	leading  int64   // the bit that is implied
+	exponent int32
+}
+
+// halfScales is by an f16's sign and exponent.
+var halfScales = func() (scales [64]halfScale) {
+	for i := range scales {
+		exponent := int32(max(i&31, 1) - 15)
+		scales[i] = halfScale{powerOfTwo(exponent-10) * float64(1-i>>5*2), int64(min(i&31, 1)) << 10, exponent}
+	}
+	return scales
+}()
 
 func powerOfTwo(n int32) float64 { return math.Float64frombits(uint64(1023+n) << 52) }
 
@@ -83,10 +124,18 @@ func greatestSum(a, b []int32) int32 {
 	return greatest
 }
 
-// alignedSum adds finite terms, four at a time. Every multiplication in it is exact.
+// alignedSum adds finite terms, four or sixteen at a time. Every multiplication in it is exact.
 func alignedSum(a, b []float64, c float64, exponent int32) float64 {
 	scale := powerOfTwo(keptBits - exponent)
 	sum := int64(c * scale)
+	if len(a) == groupSize {
+		x, y := (*[groupSize]float64)(a), (*[groupSize]float64)(b)
+		sum += int64(x[0]*y[0]*scale) + int64(x[1]*y[1]*scale) + int64(x[2]*y[2]*scale) + int64(x[3]*y[3]*scale) +
+			int64(x[4]*y[4]*scale) + int64(x[5]*y[5]*scale) + int64(x[6]*y[6]*scale) + int64(x[7]*y[7]*scale) +
+			int64(x[8]*y[8]*scale) + int64(x[9]*y[9]*scale) + int64(x[10]*y[10]*scale) + int64(x[11]*y[11]*scale) +
+			int64(x[12]*y[12]*scale) + int64(x[13]*y[13]*scale) + int64(x[14]*y[14]*scale) + int64(x[15]*y[15]*scale)
+		return float64(sum) * powerOfTwo(exponent-keptBits)
+	}
 	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
 		sum += int64(a[0]*b[0]*scale) + int64(a[1]*b[1]*scale) + int64(a[2]*b[2]*scale) + int64(a[3]*b[3]*scale)
 	}

@@ -117,8 +117,8 @@ func (p *Product) Run(d, a, b, c []*alu.Row) {
 // that makes several products has their As one below the other, and their Bs side by side.
 func (p *Product) runs(i int) (a, b int) {
 	s := p.Shape
-	row, column := i/s.N, i%s.N
-	return row * s.K, (row/s.M*s.N + column) * s.K
+	row, column := uint(i)/uint(s.N), uint(i)%uint(s.N) // a signed division is a call under wasm
+	return int(row) * s.K, int(row/uint(s.M)*uint(s.N)+column) * s.K
 }
 
 func (p *Product) results() int { return p.D.Rows * p.D.Columns }
