@@ -30,8 +30,7 @@ const mostEarly = 256
 func firstBit(mask uint64) int { return bits.TrailingZeros64(mask) }
 
 // synchronize is called after an instruction that reached a barrier or ended its warp.
-func (e *execution) synchronize(b *block, index int, effect *isa.Effect) error {
-	w := &b.warps[index]
+func (e *execution) synchronize(b *block, w *warp, index int, effect *isa.Effect) error {
 	if w.parked != 0 {
 		if e.othersRunFirst(w) {
 			return nil

@@ -16,6 +16,8 @@ type execution struct {
 	// next is the number of the next block in the trace, and begun counts those that had instructions.
 	next, begun int
 	slots       []block
+	warps       []warp // by slot, then warp
+	perBlock    int
 	heldBytes   int64 // of the resident blocks' instructions
 	warnings    warnings
 }
@@ -23,7 +25,6 @@ type execution struct {
 // A block is a resident thread block.
 type block struct {
 	recorded *trace.Block
-	warps    []warp
 	// live are the warps that have not ended, and waiting those of them that wait at a barrier.
 	live, waiting uint64
 	barriers      []barrier
@@ -41,6 +42,7 @@ func (e *execution) BeginKernel(kernel int) error {
 		return isa.Errorf("", 0, "there is no kernel %d: the program has %d", kernel+1, len(e.program.traces))
 	}
 	e.trace, e.next, e.begun = e.program.traces[kernel], 0, 0
+	e.warps, e.perBlock = nil, e.trace.Kernel.Warps()
 	for _, warning := range e.trace.Warnings {
 		e.warnings.add(warning)
 	}
@@ -75,11 +77,14 @@ func (e *execution) place(slot int, recorded *trace.Block) bool {
 	if slot >= len(e.slots) {
 		e.slots = append(e.slots, make([]block, slot+1-len(e.slots))...)
 	}
-	b := &e.slots[slot]
-	*b = block{warps: b.warps[:0], barriers: b.barriers[:0]}
-	for i := range recorded.Warps {
-		b.warps = append(b.warps, warp{Cursor: e.trace.Start(&recorded.Warps[i])})
-		if b.warps[i].Static != nil {
+	if missing := (slot+1)*e.perBlock - len(e.warps); missing > 0 {
+		e.warps = append(e.warps, make([]warp, missing)...)
+	}
+	b, warps := &e.slots[slot], e.warpsOf(slot)
+	*b = block{barriers: b.barriers[:0]}
+	for i := range warps {
+		warps[i] = warp{Cursor: e.trace.Start(&recorded.Warps[i])}
+		if warps[i].Static != nil {
 			b.live |= 1 << i
 		}
 	}
@@ -90,23 +95,24 @@ func (e *execution) place(slot int, recorded *trace.Block) bool {
 	return b.live != 0
 }
 
+func (e *execution) warpsOf(slot int) []warp { return e.warps[slot*e.perBlock:][:e.perBlock] }
+
 func (e *execution) EndBlock(slot int) {
 	b := &e.slots[slot]
 	e.heldBytes -= b.recorded.Bytes()
-	clear(b.warps)
-	*b = block{warps: b.warps[:0], barriers: b.barriers[:0]}
+	clear(e.warpsOf(slot))
+	*b = block{barriers: b.barriers[:0]}
 }
 
 func (e *execution) Peek(slot, warp int) *isa.Instruction {
-	if s := e.slots[slot].warps[warp].Static; s != nil {
+	if s := e.warps[slot*e.perBlock+warp].Static; s != nil {
 		return &s.Instruction
 	}
 	return nil
 }
 
 func (e *execution) Issue(slot, warp int, _ int64, effect *isa.Effect) error {
-	b := &e.slots[slot]
-	w := &b.warps[warp]
+	w := &e.warps[slot*e.perBlock+warp]
 	s, mask := w.Static, w.Mask
 	effect.Mask = uint64(mask)
 	if w.Accesses() {
@@ -121,7 +127,7 @@ func (e *execution) Issue(slot, warp int, _ int64, effect *isa.Effect) error {
 	if w.parked == 0 && w.Static != nil {
 		return nil
 	}
-	return e.synchronize(b, warp, effect)
+	return e.synchronize(&e.slots[slot], w, warp, effect)
 }
 
 // windowBytes is the size of the stretches of generic addresses that are shared and local memory.
@@ -186,17 +192,9 @@ func (e *execution) Warnings() []*isa.Error { return e.warnings.all() }
 
 func (e *execution) Clone() isa.Execution {
 	c := *e
-	c.slots = slices.Clone(e.slots)
-	count := 0
+	c.slots, c.warps = slices.Clone(e.slots), slices.Clone(e.warps)
 	for i := range c.slots {
-		count += len(c.slots[i].warps)
-	}
-	warps := make([]warp, 0, count)
-	for i := range c.slots {
-		b := &c.slots[i]
-		warps = append(warps, b.warps...)
-		b.warps = slices.Clip(warps[len(warps)-len(b.warps):])
-		b.barriers = slices.Clone(b.barriers)
+		c.slots[i].barriers = slices.Clone(c.slots[i].barriers)
 	}
 	return &c
 }

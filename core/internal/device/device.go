@@ -15,7 +15,7 @@ import (
 )
 
 // longestLead is the most cycles by which an SM runs ahead of the others.
-const longestLead = 256
+const longestLead = 1024
 
 // A Device runs the kernels of a program one after another. L2 stays warm between them.
 type Device struct {

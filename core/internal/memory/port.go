@@ -45,7 +45,7 @@ func (p *port) holdUntil(cycle int64) { p.free = max(p.free, fine(cycle)*oneCycl
 // A window limits how many things are in flight. Entries are used again in the order of their use.
 type window struct {
 	size   int
-	frees  []int64 // the cycle in which each entry is free again
+	frees  []uint32 // the cycle in which each entry is free again
 	oldest int
 }
 
@@ -54,11 +54,12 @@ func (w *window) opens() int64 {
 	if len(w.frees) < w.size {
 		return 0
 	}
-	return w.frees[w.oldest]
+	return int64(w.frees[w.oldest])
 }
 
 // add takes an entry until a cycle.
-func (w *window) add(until int64) {
+func (w *window) add(cycle int64) {
+	until := uint32(min(cycle, LastCycle))
 	if len(w.frees) < w.size {
 		w.frees = append(w.frees, until)
 		return

@@ -1,8 +1,9 @@
 package replay
 
 const (
-	// slice is the warp instructions between two chances to cancel.
-	slice = 1 << 14
+	// slice is the warp instructions between two chances to cancel. A run with no history takes
+	// longer ones, in which its SMs can run farther ahead of each other.
+	slice, batchSlice = 1 << 14, 1 << 17
 
 	// firstSpacing is the warp instructions between checkpoints, until they are first thinned.
 	firstSpacing = 1 << 16

@@ -136,6 +136,9 @@ func (r *Run) advance(until int64, pause bool) error {
 			return err
 		}
 		instructions := int64(slice)
+		if !r.history {
+			instructions = batchSlice
+		}
 		if r.Limit > 0 {
 			instructions = min(instructions, r.Limit+1-r.head.Instructions())
 		}

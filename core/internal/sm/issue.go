@@ -13,6 +13,7 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	slot := int(c.slot)
 	w := &s.warps[slot]
 	effect := &x.effect
+	x.prefetched = s.prefetchWarp(slot)
 	effect.Reset()
 	if err := x.Execution.Issue(s.programSlot(int(c.block)), int(c.index), now, effect); err != nil {
 		return err
@@ -30,7 +31,7 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 	s.scoreboards.of(slot).write(instruction.Instruction, event.Done, originOf(event.Unit, event.Level))
 
 	// Since it became ready, the warp has been held back by its unit or passed over.
-	throttle := throttleState(x.Config, event.Unit, event.Level)
+	throttle := scheduler.throttleState(event.Unit, event.Level)
 	counters.Issued++
 	counters.Lanes += int64(bits.OnesCount64(effect.Mask))
 	if effect.Mask == 0 {
@@ -73,8 +74,8 @@ func (s *SM) execute(x *Context, scheduler *scheduler, slot int, instruction *de
 	unit, interval := &scheduler.units[event.Unit], instruction.interval
 	event.Start = max(event.Issue, int64(unit.next))
 	event.Done = event.Start + instruction.latency
-	queue := x.Config.Units[event.Unit].Queue
-	if queue > 0 {
+	queues := unit.hasQueue()
+	if queues {
 		s.warps[slot].queue, s.warps[slot].queueFree = event.Unit, uint32(event.Issue+interval)
 	}
 	switch opcode := instruction.Opcode; {
@@ -82,13 +83,13 @@ func (s *SM) execute(x *Context, scheduler *scheduler, slot int, instruction *de
 		cycles := tensorCycles(x.Config, instruction.Instruction)
 		interval = max(interval, cycles)
 		event.Done += cycles
-	case instruction.loadStore, queue > 0 && (opcode == isa.Shuffle || opcode == isa.Special):
+	case instruction.loadStore, queues && (opcode == isa.Shuffle || opcode == isa.Special):
 		interval += s.loadStore(x, slot, instruction.Instruction)
 	}
 	next := event.Start + interval
 	event.UnitFree, event.Interval = next, int32(interval)
-	if queue > 0 {
-		event.UnitFree = max(scheduler.queues[event.Unit].add(event.Start, queue), event.Issue+1)
+	if queues {
+		event.UnitFree = max(unit.enqueue(scheduler.queued, event.Start), event.Issue+1)
 	}
 	unit.next, unit.free = uint32(next), uint32(event.UnitFree)
 	x.Kernel.Busy[event.Unit] += interval

@@ -17,8 +17,8 @@ type scheduler struct {
 	policy policy
 	room   uint8 // in the two-level policy's active set
 
+	queued []uint32 // when the instructions in the units' queues leave them
 	units  [gpu.Units]unit
-	queues [gpu.Units]queue
 }
 
 // A turn is a cycle and then a place in a scheduler's warps, in one number, so that the least turn
@@ -58,7 +58,9 @@ const (
 
 func newScheduler(c *gpu.Config) scheduler {
 	names := []string{gpu.GreedyThenOldest, gpu.LooseRoundRobin, gpu.OldestFirst, gpu.TwoLevel}
-	return scheduler{next: turnAt(unready, 0), last: -1, policy: policy(slices.Index(names, c.Scheduler)), room: uint8(c.ActiveWarps)}
+	s := scheduler{next: turnAt(unready, 0), last: -1, policy: policy(slices.Index(names, c.Scheduler)), room: uint8(c.ActiveWarps)}
+	s.units, s.queued = newUnits(c)
+	return s
 }
 
 // pick returns the place of the warp that is to issue in the cycle of its next turn, or -1.

@@ -53,6 +53,8 @@ type Context struct {
 	effect isa.Effect
 	event  record.Event
 	access memory.Access
+
+	prefetched uint32
 }
 
 // NewContext returns the shared state of a GPU that has run nothing.
@@ -123,6 +125,7 @@ func (s *SM) Run(x *Context, now, horizon int64) (int64, error) {
 	if s.fault != nil {
 		return now, s.fault
 	}
+	s.prefetch(x, now)
 	for cycle := now; ; {
 		if !s.cycle(x, cycle, cycle > now) {
 			if cycle == now {
@@ -184,7 +187,8 @@ func (s *SM) Clone() *SM {
 	c.timeline = nil
 	c.schedulers, c.warps, c.blocks = slices.Clone(s.schedulers), slices.Clone(s.warps), slices.Clone(s.blocks)
 	for i := range c.schedulers {
-		c.schedulers[i].warps = slices.Clone(c.schedulers[i].warps)
+		scheduler := &c.schedulers[i]
+		scheduler.warps, scheduler.queued = slices.Clone(scheduler.warps), slices.Clone(scheduler.queued)
 	}
 	c.scoreboards.entries, c.copies = slices.Clone(s.scoreboards.entries), slices.Clone(s.copies)
 	c.code.lines = slices.Clone(s.code.lines)

@@ -45,7 +45,7 @@ func (s *SM) Flush(x *Context, now int64) {
 		case running:
 			scheduler := s.schedulerOf(slot)
 			c := &scheduler.warps[scheduler.place(slot)]
-			s.recordContention(c, throttleState(x.Config, c.unit, lastLevel(x, w.next)), now)
+			s.recordContention(c, scheduler.throttleState(c.unit, lastLevel(x, w.next)), now)
 		}
 	}
 }
