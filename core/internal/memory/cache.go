@@ -12,22 +12,22 @@ const LastCycle = math.MaxUint32
 // A cache is the tags of a set-associative cache that replaces the least recently used line. Each
 // line has four sectors, which are filled one by one.
 //
-// Lines are kept in pages that are made when first touched and copied when first changed after a
-// checkpoint, so a large cache costs little more than what a kernel uses of it. The first ways of
-// all sets come first, which keeps the lines of a stream side by side in the host's memory too.
+// Lines are kept in the order of their first use, in pages that are copied when first changed after
+// a checkpoint. A large cache thus costs little more than what a kernel uses of it.
 type cache struct {
 	sets, ways uint32
-	// recent lists the ways in use of each set, from the most recently used on. A lookup scans
-	// these and not the lines, which are too many to stay in the host's own caches.
+	// recent lists the lines of each set, from the most recently used on. A lookup scans these and
+	// not the lines, which are too many to stay in the host's own caches.
 	recent []entry
 	pages  []page
-	none   line // stands in for every line of a cache with no room
+	used   entry // lines
+	none   line  // stands in for every line of a cache with no room
 }
 
-// An entry is a way's number, below a hash of its tag that is never 0.
-type entry uint16
+// An entry is a line's place in the pages, below a hash of its tag that is never 0.
+type entry uint32
 
-const wayBits entry = 63
+const placeBits entry = 1<<21 - 1 // enough for the largest cache that a GPU may have
 
 type page struct {
 	lines []line
@@ -56,10 +56,7 @@ const linesInPage = 128
 func newCache(bytes, ways int) cache {
 	lines := bytes / LineBytes
 	ways = max(min(ways, lines), 1)
-	return cache{
-		sets: uint32(lines / ways), ways: uint32(ways),
-		recent: make([]entry, lines), pages: make([]page, (lines+linesInPage-1)/linesInPage),
-	}
+	return cache{sets: uint32(lines / ways), ways: uint32(ways), recent: make([]entry, lines)}
 }
 
 // golden is 2^64 over the golden ratio. Multiples of it are spread evenly, whatever their stride.
@@ -75,32 +72,42 @@ func (c *cache) find(number uint64) (found *line, evicted sectors) {
 		c.none = line{}
 		return &c.none, 0
 	}
-	set, hash := spread(number)%c.sets, entry(number*golden>>48)&^wayBits|(wayBits+1)
+	set, hash := spread(number)%c.sets, entry(number*golden>>32)&^placeBits|(placeBits+1)
 	recent := c.recent[set*c.ways:][:c.ways]
 	// The entries that the search passes move back a place, to leave the first for the one found.
 	var passed entry
 	for i, e := range recent {
 		recent[i], passed = passed, e
 		if e == 0 {
-			recent[0], found = hash|entry(i), c.line(set, entry(i))
-			*found = line{tag: number}
-			return found, 0
+			recent[0] = hash | c.used
+			return c.add(number), 0
 		}
-		if e&^wayBits == hash {
-			if found = c.line(set, e); found.tag == number {
+		if e&^placeBits == hash {
+			if found = c.line(e); found.tag == number {
 				recent[0] = e
 				return found, 0
 			}
 		}
 	}
-	recent[0], found = hash|passed&wayBits, c.line(set, passed)
+	recent[0], found = hash|passed&placeBits, c.line(passed)
 	evicted, *found = found.dirty, line{tag: number}
 	return found, evicted
 }
 
+// add returns a line that no set has used.
+func (c *cache) add(number uint64) *line {
+	if c.used%linesInPage == 0 {
+		c.pages = append(c.pages, page{})
+	}
+	added := c.line(c.used)
+	added.tag = number
+	c.used++
+	return added
+}
+
 // line returns a line that may be changed.
-func (c *cache) line(set uint32, e entry) *line {
-	place := uint32(e&wayBits)*c.sets + set
+func (c *cache) line(e entry) *line {
+	place := e & placeBits
 	p := &c.pages[place/linesInPage]
 	if !p.owned {
 		p.own()
@@ -118,7 +125,7 @@ func (c *cache) clone() cache {
 	for i := range c.pages {
 		c.pages[i].owned = false
 	}
-	return cache{sets: c.sets, ways: c.ways, recent: slices.Clone(c.recent), pages: slices.Clone(c.pages)}
+	return cache{sets: c.sets, ways: c.ways, used: c.used, recent: slices.Clone(c.recent), pages: slices.Clone(c.pages)}
 }
 
 // check returns which of the wanted sectors the line lacks, and when the last of the others arrives.

@@ -31,7 +31,6 @@ type warp struct {
 	states       [mostWaits]record.State
 	since, ready uint32
 	waits        [mostWaits]wait
-	_            [32]byte // up to two of the host's cache lines
 }
 
 const mostWaits = 6
