@@ -11,9 +11,9 @@ import (
 func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error {
 	c := &scheduler.warps[place]
 	slot := int(c.slot)
-	w := &s.warps[slot]
-	effect := &x.effect
-	x.prefetched = s.prefetchWarp(slot)
+	w, board, effect := &s.warps[slot], s.scoreboards.of(slot), &x.effect
+	// The warp's state has most likely left the host's caches. Read together, its misses overlap.
+	x.prefetched = w.line + board[0].ready + board[len(board)/2].ready + board[len(board)-1].ready
 	effect.Reset()
 	if err := x.Execution.Issue(s.programSlot(int(c.block)), int(c.index), now, effect); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (s *SM) issue(x *Context, scheduler *scheduler, place int, now int64) error
 		event.Unit = c.or
 	}
 	s.execute(x, scheduler, slot, instruction)
-	s.scoreboards.of(slot).write(instruction.Instruction, event.Done, originOf(event.Unit, event.Level))
+	board.write(instruction.Instruction, event.Done, originOf(event.Unit, event.Level))
 
 	// Since it became ready, the warp has been held back by its unit or passed over.
 	throttle := scheduler.throttleState(event.Unit, event.Level)

@@ -54,7 +54,7 @@ type Context struct {
 	event  record.Event
 	access memory.Access
 
-	prefetched uint32
+	prefetched uint32 // only keeps some reads from being dropped
 }
 
 // NewContext returns the shared state of a GPU that has run nothing.
@@ -125,7 +125,6 @@ func (s *SM) Run(x *Context, now, horizon int64) (int64, error) {
 	if s.fault != nil {
 		return now, s.fault
 	}
-	s.prefetch(x, now)
 	for cycle := now; ; {
 		if !s.cycle(x, cycle, cycle > now) {
 			if cycle == now {

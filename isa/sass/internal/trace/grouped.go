@@ -42,7 +42,9 @@ type mark struct {
 
 const markBytes = 256 << 10
 
-func isMarker(line []byte, marker string) bool { return bytes.EqualFold(line, []byte(marker)) }
+func isMarker(line []byte, marker string) bool {
+	return len(line) == len(marker) && (string(line) == marker || bytes.EqualFold(line, []byte(marker)))
+}
 
 func openGrouped(t *Trace) (source, error) {
 	return &groupedSource{trace: t, parser: parser{trace: t, columns: -1}}, nil
@@ -130,10 +132,12 @@ func (g *groupedSource) readBlock() (*Block, error) {
 
 // readStructure acts on a line that should not be an instruction.
 func (g *groupedSource) readStructure(line []byte) error {
+	if len(line) == 0 {
+		return nil
+	}
 	key, value, isKey := bytes.Cut(line, []byte("="))
 	key = bytes.TrimSpace(key)
 	switch {
-	case len(line) == 0:
 	case g.current == nil && isMarker(line, beginBlock):
 		g.current = &Block{Line: g.lines.number, Warps: make([]Warp, g.trace.Kernel.Warps())}
 		g.placed, g.warp, g.seen, g.code = false, -1, 0, g.code[:0]
@@ -203,8 +207,8 @@ func (g *groupedSource) readWarp(value []byte) error {
 		return err
 	}
 	lines, start, held := g.lines, len(g.code), int(g.trace.store.Limits.Held)
-	w := writer{Warp: Warp{code: g.code}}
-	for done, announced := int64(0), lines.number; done < count; {
+	w, announced := writer{Warp: Warp{code: g.code}}, lines.number
+	for done := repeats(lines, &w, g.parser.opening, count); done < count; {
 		line, ok := lines.Next()
 		if !ok || len(line) == 0 || hexValues[line[0]] > 15 || g.parser.columns < 0 {
 			if line, err = g.findInstruction(line, ok, announced, done, count); err != nil {

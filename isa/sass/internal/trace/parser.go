@@ -22,7 +22,8 @@ type parser struct {
 	// columns is the number of fields before the source line or the pc, or -1 until it is known.
 	columns int
 	hasLine bool
-	layout  layout // of the line last read
+	layout  layout  // of the line last read
+	opening *Static // the instruction that the last warp began with
 }
 
 // measure finds the number of leading columns from a line: the mask is the first field of eight
@@ -54,7 +55,7 @@ func (p *parser) grouped(lines *Lines, line []byte, w *writer, most int64) (int6
 	if !lines.unfinished && p.columns == 0 {
 		remember(line, p.layout, w)
 	}
-	return 1 + repeats(lines, w, most-1), nil
+	return 1 + repeats(lines, w, w.Last.follower, most-1), nil
 }
 
 // instruction reads a line from its column number skipped on, and adds it to a warp.
@@ -71,7 +72,7 @@ func (p *parser) instruction(s *scanner, skipped int, w *writer) error {
 		return errors.New("its pc, mask or source line is missing or malformed")
 	}
 	p.layout = layout{maskEnd: s.at}
-	var static *Static
+	static := p.opening
 	if w.Last != nil {
 		static = w.Last.follower
 	}
@@ -82,6 +83,8 @@ func (p *parser) instruction(s *scanner, skipped int, w *writer) error {
 		}
 		if w.Last != nil {
 			w.Last.follower = static
+		} else {
+			p.opening = static
 		}
 	}
 	w.add(static, uint32(mask))

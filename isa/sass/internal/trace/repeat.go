@@ -68,15 +68,14 @@ func (t *template) starts(text []byte) bool {
 }
 
 // repeats adds lines to a warp for as long as they match their memos, up to most of them, and
-// returns how many.
-func repeats(lines *Lines, w *writer, most int64) (count int64) {
+// returns how many. The first is expected to be of instruction s.
+func repeats(lines *Lines, w *writer, s *Static, most int64) (count int64) {
 	text := lines.rest
-	for ; count < most && w.Last != nil; count++ {
-		s := w.Last.follower
-		if s == nil || s.memo == nil || !s.memo.head.starts(text) {
+	for ; count < most && s != nil; count, s = count+1, s.follower {
+		m := s.memo
+		if m == nil || !m.head.starts(text) {
 			break
 		}
-		m := s.memo
 		mask, length := m.mask, m.head.length
 		if binary.LittleEndian.Uint64(text[m.maskAt:]) != m.maskText {
 			digits, n := hexDigits(text[m.maskAt:][:8])
