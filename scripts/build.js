@@ -5,6 +5,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from "node:path";
 import { bundle } from "./bundle.js";
 import { buildCourse } from "./course/course.js";
+import { directJumps } from "./direct-jumps.js";
 import { joinData } from "./join-data.js";
 import { licenses } from "./licenses.js";
 import { dist, root, run, wasmEnvironment } from "./project.js";
@@ -33,7 +34,7 @@ function compileGo() {
   const flags = ["-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...cold.map((name) => `-gcflags=${name}=-l`)];
   for (const [name, tags] of Object.entries(editions)) {
     run("go", ["build", ...flags, `-tags=${tags}`, "-o", join(dist, name), "./wasm"], { env: wasmEnvironment });
-    writeFileSync(join(dist, name), joinData(readFileSync(join(dist, name))));
+    writeFileSync(join(dist, name), directJumps(joinData(readFileSync(join(dist, name)))));
   }
 }
 
