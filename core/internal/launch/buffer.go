@@ -18,9 +18,12 @@ type buffer struct {
 	variable bool
 
 	count int
-	at    func(i int) uint64 // the bits of element i; nil for zeros
+	at    filler // nil for zeros
 	file  string
 }
+
+// A filler gives the bits of some elements, from number first on.
+type filler func(into []uint64, first int)
 
 func (b *buffer) bytes() int64 { return int64(b.count) * int64(b.element.bytes) }
 
@@ -49,7 +52,7 @@ func (p *parser) buffer(v *value, name string, variable bool) int {
 		for i := range items {
 			bits[i] = p.bits(b.element, &items[i])
 		}
-		b.count, b.at = len(bits), func(i int) uint64 { return bits[i] }
+		b.count, b.at = len(bits), func(into []uint64, first int) { copy(into, bits[first:]) }
 	case v.get("count") == nil:
 		p.fail(v, "%q has neither a value nor a size", name).
 			advise(`give a scalar a "value", and a buffer a "count", "values" or a "file"`)
@@ -77,7 +80,7 @@ func (p *parser) find(name string) int {
 	return 0
 }
 
-func (p *parser) fill(v *value, e element) func(int) uint64 {
+func (p *parser) fill(v *value, e element) filler {
 	fill := v.get("fill")
 	switch {
 	case fill.is("iota"):
@@ -108,66 +111,70 @@ func (p *parser) fill(v *value, e element) func(int) uint64 {
 	if bits == 0 {
 		return nil
 	}
-	return func(int) uint64 { return bits }
+	return func(into []uint64, _ int) {
+		for i := range into {
+			into[i] = bits
+		}
+	}
 }
 
 // iota counts. An integer type wraps around, and a remainder is never negative.
-func (p *parser) iota(v *value, e element) func(int) uint64 {
+func (p *parser) iota(v *value, e element) filler {
 	if e.float() {
 		start, step, modulo := p.real(v.get("start"), 0), p.real(v.get("step"), 1), p.real(v.get("modulo"), 0)
 		if v.get("modulo") != nil && !(modulo > 0) {
 			p.fail(v.get("modulo"), `"modulo" must be above 0`)
 		}
-		return func(i int) uint64 {
-			x := start + float64(float64(i)*step) // the conversion forbids a fused multiply-add
-			if modulo > 0 {
-				if x = math.Mod(x, modulo); x < 0 {
-					x += modulo
+		return func(into []uint64, first int) {
+			for i := range into {
+				x := start + float64(float64(first+i)*step) // the conversion forbids a fused multiply-add
+				if modulo > 0 {
+					if x = math.Mod(x, modulo); x < 0 {
+						x += modulo
+					}
 				}
+				into[i] = e.round(x)
 			}
-			return e.round(x)
 		}
 	}
 	start, step := p.integerOf(e, v.get("start"), 0), p.integerOf(element{"s64", 8}, v.get("step"), 1)
 	modulo := p.whole(v.get("modulo"), 1, math.MaxInt64)
-	return func(i int) uint64 {
-		n := start + uint64(i)*step
-		if modulo == 0 {
-			return n
+	return func(into []uint64, first int) {
+		for i := range into {
+			into[i] = start + uint64(first+i)*step
+			if modulo != 0 {
+				rest := int64(into[i]) % modulo
+				into[i] = uint64(rest + rest>>63&modulo)
+			}
 		}
-		rest := int64(n) % modulo
-		if rest < 0 {
-			rest += modulo
-		}
-		return uint64(rest)
 	}
 }
 
-func (p *parser) random(v *value, e element) func(int) uint64 {
+func (p *parser) random(v *value, e element) filler {
 	seed := p.integerOf(element{"u64", 8}, v.get("seed"), 0)
 	if e.float() {
 		least, most := p.real(v.get("min"), 0), p.real(v.get("max"), 1)
 		if !(least <= most) || math.IsInf(most-least, 0) {
 			p.fail(v, `"min" (%v) and "max" (%v) must be finite, and in that order`, least, most)
 		}
-		return func(i int) uint64 {
-			x := least + float64(float64(int64(splitMix64(seed, i)>>40))/(1<<24)*(most-least))
-			if e.bytes == 4 { // the usual type, with no call
-				return uint64(math.Float32bits(float32(x)))
+		return func(into []uint64, first int) {
+			for i := range into {
+				into[i] = e.round(least + float64(float64(int64(splitMix64(seed, first+i)>>40))/(1<<24)*(most-least)))
 			}
-			return e.round(x)
 		}
 	}
 	least, most := p.integerOf(e, v.get("min"), 0), p.integerOf(e, v.get("max"), 99)
 	if e.signed() && int64(least) > int64(most) || !e.signed() && least > most {
 		p.fail(v, `"min" is above "max"`)
 	}
-	return func(i int) uint64 {
-		z := splitMix64(seed, i)
-		if span := most - least + 1; span != 0 { // 0 stands for all 2^64 values
-			z %= span
+	return func(into []uint64, first int) {
+		for i := range into {
+			z := splitMix64(seed, first+i)
+			if span := most - least + 1; span != 0 { // 0 stands for all 2^64 values
+				z %= span
+			}
+			into[i] = least + z
 		}
-		return least + z
 	}
 }
 
@@ -184,7 +191,7 @@ func splitMix64(seed uint64, i int) uint64 {
 func (f *File) Buffers(fsys fs.FS, progress input.Progress) ([]isa.Buffer, error) {
 	// In elements. A browser optimises a function only between two calls of it, so a call fills few.
 	const stretch, between = 1 << 10, 1 << 18
-	buffers := make([]isa.Buffer, len(f.buffers))
+	buffers, bits := make([]isa.Buffer, len(f.buffers)), make([]uint64, stretch)
 	room, filled := MaxBufferBytes-f.bytes, int64(0)
 	for n, b := range f.buffers {
 		buffers[n] = isa.Buffer{Name: b.name, Type: b.element.name, Variable: b.variable}
@@ -203,18 +210,13 @@ func (f *File) Buffers(fsys fs.FS, progress input.Progress) ([]isa.Buffer, error
 					return nil, err
 				}
 			}
-			b.fill(data, i, min(i+stretch, b.count))
+			some := bits[:min(stretch, b.count-i)]
+			b.at(some, i)
+			b.element.put(data[i*b.element.bytes:], some...)
 		}
 		buffers[n].Data, filled = data, filled+b.bytes()
 	}
 	return buffers, nil
-}
-
-// fill writes some of the buffer's elements.
-func (b *buffer) fill(data []byte, from, to int) {
-	for i := from; i < to; i++ {
-		b.element.put(data, i, b.at(i))
-	}
 }
 
 func (f *File) read(fsys fs.FS, b *buffer, limit int64) ([]byte, error) {

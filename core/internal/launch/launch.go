@@ -236,7 +236,7 @@ func (p *parser) argument(v *value, name string) isa.Argument {
 		p.only(v, `"value"`, "name", "type", "value")
 		e := p.element(v)
 		argument.Type, argument.Bytes = e.name, make([]byte, e.bytes)
-		e.put(argument.Bytes, 0, p.bits(e, p.resolve(v.get("value"))))
+		e.put(argument.Bytes, p.bits(e, p.resolve(v.get("value"))))
 	default:
 		argument.Buffer = p.buffer(v, name, false)
 	}

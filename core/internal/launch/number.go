@@ -23,22 +23,31 @@ func elementNames() []string {
 func (e element) signed() bool { return e.name[0] == 's' }
 func (e element) float() bool  { return e.name[0] == 'f' || e.name[0] == 'b' }
 
-// put stores an element's bits as element i of data.
-func (e element) put(data []byte, i int, bits uint64) {
-	switch e.bytes {
-	case 1:
-		data[i] = byte(bits)
-	case 2:
-		binary.LittleEndian.PutUint16(data[2*i:], uint16(bits))
-	case 4:
-		binary.LittleEndian.PutUint32(data[4*i:], uint32(bits))
-	default:
-		binary.LittleEndian.PutUint64(data[8*i:], bits)
+// put stores the bits of elements at the start of data.
+//
+//go:noinline
+func (e element) put(data []byte, elements ...uint64) {
+	for ; e.bytes == 4 && len(elements) >= 4; data, elements = data[16:], elements[4:] {
+		binary.LittleEndian.PutUint64(data, elements[0]&math.MaxUint32|elements[1]<<32)
+		binary.LittleEndian.PutUint64(data[8:], elements[2]&math.MaxUint32|elements[3]<<32)
+	}
+	for i, bits := range elements {
+		for at := range e.bytes {
+			data[i*e.bytes+at] = byte(bits >> (8 * at & 63))
+		}
 	}
 }
 
 // round returns the bits of the nearest value of a floating-point type, by way of f32 for the short ones.
 func (e element) round(x float64) uint64 {
+	if e.bytes == 4 && x == x {
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return e.roundAny(x)
+}
+
+// roundAny is the part of round that is too long to inline.
+func (e element) roundAny(x float64) uint64 {
 	if x != x {
 		x = math.Float64frombits(0x7ff8 << 48) // the same NaN on every host
 	}

@@ -71,7 +71,7 @@ func (l *Lanes) ViewShared(lane int, address uint64, bytes int) ([]byte, error) 
 		return nil, l.x.outside(Shared, lane, max(address, uint64(len(b.shared))), false)
 	}
 	if b.shadow != nil {
-		l.x.checkRead(lane, int(address), bytes, Weak)
+		l.x.checkReads(lane, []uint64{address}, bytes, Weak)
 	}
 	return b.shared[address:][:bytes], nil
 }

@@ -119,14 +119,14 @@ func bytesOf(word, start, end int) uint8 {
 	return uint8(1<<min(end-word, 4) - 1<<max(start-word, 0))
 }
 
-// checkReads is checkRead for the 32 lanes from one on, whose addresses are aligned.
-func (x *execution) checkReads(first int, addresses *alu.Row, size int, order Order) {
+// checkReads is checkRead for the lanes from one on.
+func (x *execution) checkReads(first int, addresses []uint64, size int, order Order) {
 	s := x.block.shadow
 	now := touch{time: s.now, pc: x.pc, thread: uint16(x.thread(first)), bytes: wholeWord}
 	for lane, address := range addresses {
 		words := s.words[address/4:][:size/4]
 		// The usual read, of words written before the last barrier, has nothing to report.
-		usual := order == Weak && size >= 4
+		usual := order == Weak && (address|uint64(size))%4 == 0
 		for i := range words {
 			usual = usual && words[i].written != 0 && words[i].write.time < s.barrier
 		}

@@ -49,7 +49,7 @@ func (x *execution) accessTogether(space Space, o *detail, addresses *alu.Row, h
 		gather(x.row(p, half), data[i*bytes:], start, addresses, bytes, o.Access.Signed)
 	}
 	if watched {
-		x.checkReads(32*half, addresses, int(size), o.Access.Order)
+		x.checkReads(32*half, addresses[:], int(size), o.Access.Order)
 	}
 	return true
 }
