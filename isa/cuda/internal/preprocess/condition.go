@@ -6,34 +6,8 @@ import (
 
 	"warpline/isa/cuda/internal/limits"
 	"warpline/isa/cuda/internal/source"
+	"warpline/isa/internal/operator"
 )
-
-// Precedence returns how tightly a binary operator binds, from 1 for || up, or 0 if op is none.
-func Precedence(op string) int {
-	switch op {
-	case "||":
-		return 1
-	case "&&":
-		return 2
-	case "|":
-		return 3
-	case "^":
-		return 4
-	case "&":
-		return 5
-	case "==", "!=":
-		return 6
-	case "<", ">", "<=", ">=":
-		return 7
-	case "<<", ">>":
-		return 8
-	case "+", "-":
-		return 9
-	case "*", "/", "%":
-		return 10
-	}
-	return 0
-}
 
 // condition evaluates the expression of an #if.
 func (p *preprocessor) condition(pos source.Pos, line []Token) bool {
@@ -102,10 +76,10 @@ func (e *evaluator) ternary() int64 {
 
 func (e *evaluator) binary(least int) int64 {
 	x := e.unary()
-	for len(e.tokens) > 0 && Precedence(e.tokens[0].Text) >= least {
+	for len(e.tokens) > 0 && operator.Precedence(e.tokens[0].Text) >= least {
 		op := e.tokens[0].Text
 		e.tokens = e.tokens[1:]
-		x = apply(op, x, e.binary(Precedence(op)+1))
+		x = apply(op, x, e.binary(operator.Precedence(op)+1))
 	}
 	return x
 }

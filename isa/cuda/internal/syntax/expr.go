@@ -7,6 +7,7 @@ import (
 	"warpline/isa/cuda/internal/limits"
 	pp "warpline/isa/cuda/internal/preprocess"
 	"warpline/isa/cuda/internal/source"
+	"warpline/isa/internal/operator"
 )
 
 // chain refuses a run of operators so long that its tree would be too deep to walk.
@@ -84,14 +85,14 @@ func (p *parser) binary(least int) *Expr {
 		if op == "<<" && p.peek(1).Is("<") {
 			source.Unsupported(pos, "launching a kernel from device code")
 		}
-		if pp.Precedence(op) < least {
+		if operator.Precedence(op) < least {
 			return x
 		}
 		if p.next(); op == ">>" {
 			p.next()
 		}
 		p.chain(n)
-		x = &Expr{Pos: pos, Kind: Binary, Text: op, X: x, Y: p.binary(pp.Precedence(op) + 1)}
+		x = &Expr{Pos: pos, Kind: Binary, Text: op, X: x, Y: p.binary(operator.Precedence(op) + 1)}
 	}
 }
 

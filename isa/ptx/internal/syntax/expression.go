@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"warpline/isa/internal/operator"
 	"warpline/isa/internal/simt/alu"
 )
 
@@ -114,43 +115,18 @@ func (p *parser) expression() Number {
 	return no
 }
 
-func precedence(operator string) int {
-	switch operator {
-	case "||":
-		return 1
-	case "&&":
-		return 2
-	case "|":
-		return 3
-	case "^":
-		return 4
-	case "&":
-		return 5
-	case "==", "!=":
-		return 6
-	case "<", ">", "<=", ">=":
-		return 7
-	case "<<", ">>":
-		return 8
-	case "+", "-":
-		return 9
-	case "*", "/", "%":
-		return 10
-	}
-	return 0
-}
-
 func (p *parser) binary(least int) Number {
 	n := p.unary()
-	for precedence(p.token.text) >= least {
-		operator := p.advance()
-		right := p.binary(precedence(operator.text) + 1)
-		if level := precedence(operator.text); level == precedence("==") || level == precedence("<") {
-			n = compare(operator.text, n, right)
+	for operator.Precedence(p.token.text) >= least {
+		op := p.advance()
+		level := operator.Precedence(op.text)
+		right := p.binary(level + 1)
+		if level == operator.Precedence("==") || level == operator.Precedence("<") {
+			n = compare(op.text, n, right)
 		} else if n.IsFloat() || right.IsFloat() {
-			n = p.floatOperation(operator, n.float(), right.float())
+			n = p.floatOperation(op, n.float(), right.float())
 		} else {
-			n = p.integerOperation(operator, n, right)
+			n = p.integerOperation(op, n, right)
 		}
 	}
 	return n
@@ -190,7 +166,7 @@ func (p *parser) unary() Number {
 	return n
 }
 
-func compare(operator string, a, b Number) Number {
+func compare(op string, a, b Number) Number {
 	var order int
 	switch max(a.kind, b.kind) {
 	case signed:
@@ -200,14 +176,14 @@ func compare(operator string, a, b Number) Number {
 	default:
 		order = cmp.Compare(a.float(), b.float())
 	}
-	if operator == "!=" {
+	if op == "!=" {
 		return fromBool(order != 0)
 	}
-	return fromBool(strings.Contains(operator, "<=>"[order+1:order+2]))
+	return fromBool(strings.Contains(op, "<=>"[order+1:order+2]))
 }
 
-func (p *parser) floatOperation(operator token, a, b float64) Number {
-	switch operator.text {
+func (p *parser) floatOperation(op token, a, b float64) Number {
+	switch op.text {
 	case "+":
 		return fromFloat(a + b)
 	case "-":
@@ -217,13 +193,13 @@ func (p *parser) floatOperation(operator token, a, b float64) Number {
 	case "/":
 		return fromFloat(a / b)
 	}
-	p.fail(operator.Place, "%s needs whole numbers", quote(operator.text))
+	p.fail(op.Place, "%s needs whole numbers", quote(op.text))
 	return Number{}
 }
 
-func (p *parser) integerOperation(operator token, a, b Number) Number {
+func (p *parser) integerOperation(op token, a, b Number) Number {
 	x, y, kind := a.Bits, b.Bits, max(a.kind, b.kind)
-	switch operator.text {
+	switch op.text {
 	case "||":
 		return fromBool(x != 0 || y != 0)
 	case "&&":
@@ -250,9 +226,9 @@ func (p *parser) integerOperation(operator token, a, b Number) Number {
 	}
 	switch {
 	case y == 0:
-		p.fail(operator.Place, "a constant is divided by zero")
+		p.fail(op.Place, "a constant is divided by zero")
 		return Number{}
-	case operator.text == "%":
+	case op.text == "%":
 		return Number{x % y, signed}
 	case kind == signed:
 		return Number{uint64(int64(x) / int64(y)), signed}
