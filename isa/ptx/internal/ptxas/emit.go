@@ -35,7 +35,7 @@ func (f *function) emit() {
 }
 
 func (e *emitter) emitBlock(b *block) {
-	e.blocks = append(e.blocks, ir.Block{})
+	e.blocks = append(e.blocks, ir.Block{Records: make([]ir.Record, 0, len(b.code))})
 	for _, i := range b.code {
 		e.describe(i)
 		if i.folded {

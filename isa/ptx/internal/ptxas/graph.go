@@ -29,6 +29,7 @@ func newFunction(source *ir.Function) *function {
 			b.nodes = append(b.nodes, n)
 		}
 	}
+	source.Blocks, source.Steps = nil, nil // the nodes have it all, and a large function must not be held thrice
 	f.survey()
 	return f
 }
