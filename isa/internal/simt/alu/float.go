@@ -32,9 +32,18 @@ func sum(t Type, r Rounding, x, y float64) float64 {
 	if t == F64 || s-s != 0 {
 		return s
 	}
-	// Knuth's TwoSum finds what the addition lost.
+	return toOdd(twoSum(x, y))
+}
+
+// twoSum is Knuth's: it returns x + y, and what the addition lost.
+func twoSum(x, y float64) (s, lost float64) {
+	s = x + y
 	yPart := s - x
-	lost := (x - (s - yPart)) + (y - yPart)
+	return s, (x - (s - yPart)) + (y - yPart)
+}
+
+// toOdd rounds s + lost to odd, so that rounding it again to fewer bits is as good as rounding once.
+func toOdd(s, lost float64) float64 {
 	if lost == 0 {
 		return s
 	}

@@ -2,6 +2,7 @@ package alu
 
 import (
 	"math"
+	"runtime"
 	"unsafe"
 )
 
@@ -146,6 +147,33 @@ func mulF64(d, a, b, _, _ *Row) {
 
 func fmaF64(d, a, b, c, _ *Row) {
 	for i := range d {
-		d[i] = bits64(math.FMA(f64(a[i]), f64(b[i]), f64(c[i])), a[i], b[i], c[i])
+		x, y, z := f64(a[i]), f64(b[i]), f64(c[i])
+		if runtime.GOARCH == "wasm" { // where math.FMA is slow
+			if v, ok := plainFMA(x, y, z); ok {
+				d[i] = math.Float64bits(v)
+				continue
+			}
+		}
+		d[i] = bits64(math.FMA(x, y, z), a[i], b[i], c[i])
 	}
+}
+
+// plainFMA is math.FMA in sums and products, after Boldo and Melquiond. It declines numbers whose
+// errors might overflow or underflow.
+func plainFMA(a, b, c float64) (result float64, ok bool) {
+	product := float64(a * b)
+	if size := math.Abs(product); !(size > 0x1p-800 && size < 0x1p800 && math.Abs(a)+math.Abs(b)+math.Abs(c) < 0x1p900) {
+		return 0, false
+	}
+	aHigh, aLow := halves(a)
+	bHigh, bLow := halves(b)
+	s, lost := twoSum(product, c)
+	return s + toOdd(twoSum(aHigh*bHigh-product+aHigh*bLow+aLow*bHigh+aLow*bLow, lost)), true
+}
+
+// halves splits a number into two of at most 26 bits, whose products are exact.
+func halves(x float64) (high, low float64) {
+	scaled := float64(x * (1<<27 + 1))
+	high = scaled - (scaled - x)
+	return high, x - high
 }

@@ -98,6 +98,26 @@ func TestFusedMultiplyAddRoundsOnce(t *testing.T) {
 	require.Equal(t, uint64(0x3F800001), a[0])
 }
 
+func TestPlainFMAAgreesWithPackageMath(t *testing.T) {
+	r := rand.New(rand.NewPCG(11, 12))
+	// Few set bits make ties, and a c near the product makes cancellation.
+	number := func() float64 {
+		return math.Ldexp(f64(0x3ff<<52|r.Uint64()&r.Uint64()&r.Uint64()>>r.IntN(53)<<r.IntN(53)&(1<<63|1<<52-1)), r.IntN(1<<r.IntN(12))*(r.IntN(3)-1))
+	}
+	taken := 0
+	for range 300_000 {
+		a, b := number(), -number()
+		c := [...]float64{number(), 0, -a * b, math.Ldexp(a*b, r.IntN(240)-120), math.Ldexp(number(), 53), math.NaN()}[r.IntN(6)]
+		if got, ok := plainFMA(a, b, c); ok {
+			taken++
+			if math.Float64bits(got) != math.Float64bits(math.FMA(a, b, c)) {
+				t.Fatalf("fma(%x, %x, %x) is %x", a, b, c, got)
+			}
+		}
+	}
+	require.Greater(t, taken, 200_000)
+}
+
 func TestConversionsRoundAsMathBigDoes(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for mode := Nearest; mode <= Up; mode++ {
