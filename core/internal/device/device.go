@@ -76,9 +76,7 @@ func (d *Device) Run(until, instructions int64) error {
 			d.timeline.Full = true
 		}
 	}
-	if d.timeline != nil && !d.timeline.Full {
-		d.timeline.To = d.cycle
-	}
+	d.extendTimeline()
 	return d.err
 }
 
@@ -147,9 +145,7 @@ func (d *Device) changeKernel() error {
 	if err := x.Execution.BeginKernel(number); err != nil {
 		return err
 	}
-	for _, copied := range launch.Copies {
-		x.L2.Preload(copied, d.cycle)
-	}
+	x.L2.Preload(launch.Copies, d.cycle)
 	x.BeginKernel(&record.Kernel{Number: number, Launch: launch, Occupancy: occupancy, Start: d.cycle, End: d.cycle})
 	d.waiting, d.kernels = d.waiting[1:], append(d.kernels, x.Kernel)
 	d.sms, d.wakes, d.ends = nil, nil, sm.Never

@@ -37,7 +37,11 @@ func (d *Device) flush() {
 	if s := d.inUse(d.timeline.SM); s != nil {
 		s.Flush(d.context, d.cycle)
 	}
-	if !d.timeline.Full {
+	d.extendTimeline()
+}
+
+func (d *Device) extendTimeline() {
+	if d.timeline != nil && !d.timeline.Full {
 		d.timeline.To = d.cycle
 	}
 }

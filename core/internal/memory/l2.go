@@ -55,16 +55,34 @@ func (l *L2) Clone() *L2 {
 	return &c
 }
 
-// Preload leaves in L2 what a copy from the host would: as much of its end as fits.
-func (l *L2) Preload(r isa.Range, now int64) {
+// Preload leaves in L2 what a run of copies from the host would: as much of its end as fits.
+func (l *L2) Preload(copies []isa.Range, now int64) {
 	c := &l.partitions[0].cache
 	room := uint64(c.sets*c.ways) * uint64(len(l.partitions))
-	lines := (r.Address%LineBytes + r.Bytes + LineBytes - 1) / LineBytes
-	for i := lines - min(lines, room); i < lines; i++ {
-		number := r.Address/LineBytes + i
-		line, _ := l.partitions[l.home(number)].cache.find(number)
-		line.fill(allSectors, now)
+	for _, r := range lastCopied(copies, room) {
+		for number := r.first; number < r.first+r.lines; number++ {
+			line, _ := l.partitions[l.home(number)].cache.find(number)
+			line.fill(allSectors, now)
+		}
 	}
+}
+
+type lineRange struct{ first, lines uint64 }
+
+// lastCopied returns, in order, the last lines that some copies write, up to a number of them.
+// A copy that is made again counts once.
+func lastCopied(copies []isa.Range, room uint64) []lineRange {
+	var last []lineRange
+	seen := map[isa.Range]bool{}
+	for _, r := range slices.Backward(copies) {
+		if room > 0 && !seen[r] {
+			lines := (r.Address%LineBytes + r.Bytes + LineBytes - 1) / LineBytes
+			kept := min(lines, room)
+			last, room, seen[r] = append(last, lineRange{r.Address/LineBytes + lines - kept, kept}), room-kept, true
+		}
+	}
+	slices.Reverse(last)
+	return last
 }
 
 // home returns the partition whose DRAM holds a line.

@@ -112,3 +112,37 @@ func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
 		recent = append(recent[max(len(recent)-3, 0):], number)
 	}
 }
+
+func TestAKnownShapeCostsWhatAFreshRequestDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	var a Access
+	for range 300 {
+		// Two instructions that share a place in the table, each of which keeps moving a few shapes.
+		instructions := []*isa.Instruction{{Index: 3}, {Index: 3 + int32(len(a.shapes)), Opcode: isa.Atomic}}
+		strides, bytes := []int{random.IntN(70), random.IntN(300)}, 1<<random.IntN(5)
+		masks := []uint64{1<<32 - 1, random.Uint64() | 1<<random.IntN(64)}
+		for range 40 {
+			a.Instruction = instructions[random.IntN(8)/7]
+			stride, base := strides[random.IntN(8)/7], random.IntN(1<<10)<<[]int{0, 2, 7, 7}[random.IntN(4)]
+			r := request(bytes, masks[random.IntN(8)/7], func(lane int) int { return base + lane/2*stride })
+			if stride%2 == 0 {
+				var want footprint
+				want.set(new(coalescer).global(r))
+				require.Equal(t, &want, a.footprintOf(r))
+				continue
+			}
+			r.Space = isa.Shared
+			wantTaken, wantIdeal := Wavefronts(r, 32, a.Instruction.Opcode == isa.Atomic)
+			taken, ideal := a.wavefronts(r, 32)
+			require.Equal(t, []int{wantTaken, wantIdeal}, []int{taken, ideal})
+		}
+	}
+}
+
+func TestOnlyTheEndOfManyCopiesIsLoaded(t *testing.T) {
+	small, large := isa.Range{Address: 100, Bytes: LineBytes}, isa.Range{Address: 1 << 20, Bytes: 6 * LineBytes}
+	copies := append([]isa.Range{small}, slices.Repeat([]isa.Range{large}, 10_000)...)
+	const first = 1 << 20 / LineBytes
+	assert.Equal(t, []lineRange{{0, 2}, {first, 6}}, lastCopied(copies, 100))
+	assert.Equal(t, []lineRange{{first + 2, 4}}, lastCopied(copies, 4))
+}

@@ -137,7 +137,7 @@ func (r *Run) advance(until int64, pause bool) error {
 		}
 		instructions := int64(slice)
 		if !r.history {
-			instructions = batchSlice
+			instructions = min(max(r.head.Instructions(), slice), batchSlice)
 		}
 		if r.Limit > 0 {
 			instructions = min(instructions, r.Limit+1-r.head.Instructions())
