@@ -135,6 +135,9 @@ export const timelineStyles = css`
     .legend code {
       display: none;
     }
+    .caption {
+      height: calc(4.35em + 11px);
+    }
   }
   @container (max-width: 560px) {
     .toolbar {
@@ -150,8 +153,8 @@ export const timelineStyles = css`
       clip-path: inset(50%);
     }
     .legend {
-      flex-wrap: nowrap;
-      overflow: auto hidden;
+      max-height: 76px;
+      column-gap: 10px;
     }
     .caption {
       height: calc(5.8em + 11px);
