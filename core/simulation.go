@@ -108,6 +108,7 @@ func (s *Simulation) enter(ctx context.Context) {
 	if s.run == nil {
 		return
 	}
+	s.run.Unattended = ctx.Value(progressKey{}) == nil
 	s.run.Poll = func(d *device.Device) error {
 		if s.reads = 0; d != s.run.Head() {
 			return tell(ctx, Progress{Phase: "replaying", Done: d.Cycle(), Total: s.run.Cycle()})

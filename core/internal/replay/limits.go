@@ -1,8 +1,8 @@
 package replay
 
 const (
-	// slice is the warp instructions between two chances to cancel. Those of a run with no history grow to
-	// batchSlice, in which its SMs can run farther ahead of each other.
+	// slice is the warp instructions between two chances to cancel. Those of an unattended run
+	// grow to batchSlice, in which its SMs can run farther ahead of each other.
 	slice, batchSlice = 1 << 14, 1 << 17
 
 	// firstSpacing is the warp instructions between checkpoints, until they are first thinned.

@@ -60,6 +60,8 @@ type Run struct {
 	// Poll, if not nil, is called between slices of work with the device that does it, which replays
 	// unless it is the Head. If Poll fails, the call in progress returns its error and can be made again.
 	Poll func(d *device.Device) error
+	// Unattended says that nobody follows the progress, so that slices may be long.
+	Unattended bool
 
 	head   *device.Device
 	err    error
@@ -86,7 +88,7 @@ func New(in Input, history bool) *Run {
 
 // restart puts the run at cycle 0.
 func (r *Run) restart() {
-	*r = Run{Input: r.Input, Poll: r.Poll, history: r.history, timelineBytes: r.timelineBytes, head: r.start()}
+	*r = Run{Input: r.Input, Poll: r.Poll, Unattended: r.Unattended, history: r.history, timelineBytes: r.timelineBytes, head: r.start()}
 	if r.history {
 		r.checkpoints = newCheckpoints()
 		r.first = record.NewTimeline(0, r.timelineBytes)
@@ -136,7 +138,7 @@ func (r *Run) advance(until int64, pause bool) error {
 			return err
 		}
 		instructions := int64(slice)
-		if !r.history {
+		if r.Unattended && !r.history {
 			instructions = min(max(r.head.Instructions(), slice), batchSlice)
 		}
 		if r.Limit > 0 {
