@@ -144,7 +144,10 @@ func (p *parser) iota(v *value, e element) filler {
 			into[i] = start + uint64(first+i)*step
 			if modulo != 0 {
 				rest := int64(into[i]) % modulo
-				into[i] = uint64(rest + rest>>63&modulo)
+				if rest < 0 {
+					rest += modulo
+				}
+				into[i] = uint64(rest)
 			}
 		}
 	}

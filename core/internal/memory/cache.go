@@ -139,7 +139,7 @@ func (l *line) check(wanted sectors) (missing sectors, arrives int64) {
 // fill notes the cycle in which some sectors arrive, unless they were there already.
 func (l *line) fill(which sectors, cycle int64) {
 	for fresh := which &^ l.asked; fresh != 0; fresh &= fresh - 1 {
-		l.filled[fresh.first()] = uint32(min(max(cycle, 1), LastCycle))
+		l.filled[fresh.first()] = uint32(min(cycle, LastCycle))
 	}
 	l.asked |= which
 }

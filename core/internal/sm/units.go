@@ -26,7 +26,7 @@ func newUnits(c *gpu.Config) (units [gpu.Units]unit, queued []uint32) {
 		units[i] = unit{first: end, oldest: end, end: end + uint16(c.Units[i].Queue)}
 		end = units[i].end
 	}
-	return units, make([]uint32, max(end, 1))
+	return units, make([]uint32, end)
 }
 
 func (u *unit) hasQueue() bool { return u.first != u.end }

@@ -116,7 +116,7 @@ func (s *SM) advance(x *Context, scheduler *scheduler, place, slot int) {
 		w.waitUntil(s.code.fetch(&x.Config.Fetch, next.line, int64(w.ready)), record.NoInstruction, record.None)
 	}
 	if write, until := s.scoreboards.of(slot).latest(instruction, next.forwarding); until > int64(w.ready) {
-		x.Kernel.Instructions[write.instruction()].Caused += w.waitUntil(until, write.state(), write.instruction())
+		w.waitFor(x, write.instruction(), until, write.state())
 	}
 	if instruction.ReadsConstant && instruction.Opcode != isa.LoadConstant {
 		w.waitUntil(s.l1.Constant(instruction, int64(w.ready)), record.IMCMiss, record.None)

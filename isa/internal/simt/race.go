@@ -130,11 +130,12 @@ func (x *execution) checkReads(first int, addresses []uint64, size int, order Or
 		for i := range words {
 			usual = usual && words[i].written != 0 && words[i].write.time < s.barrier
 		}
-		if !usual {
+		if usual {
+			for i := range words {
+				s.noteRead(&words[i], now)
+			}
+		} else {
 			x.checkRead(first+lane, int(address), size, order)
-		}
-		for i := 0; usual && i < len(words); i++ {
-			s.noteRead(&words[i], now)
 		}
 		now.thread++
 	}
